@@ -18,11 +18,11 @@ MISSING := $(shell CC='$(CC)' scripts/setup --missing $(or $(MAKECMDGOALS),all))
 $(if $(MISSING),$(error missing $(MISSING): run `make setup $(MAKECMDGOALS)`))
 
 include kernels/build.mk
-include scripts/tool.mk
+include scripts/make/tool.mk
 include tests/build.mk
-include scripts/lint.mk
-include scripts/scoreboard.mk
-include scripts/install.mk
+include scripts/make/lint.mk
+include scripts/make/scoreboard.mk
+include scripts/make/install.mk
 
 SUITE = quick
 BEFORE =

@@ -1,5 +1,6 @@
-/* Loads every CPU and the memory bus until it is killed: the noisy neighbour of scripts/gate-study.
- * Each thread streams through 128 MB of its own, reading and writing. */
+/* Loads every CPU and the memory bus until it is killed: the noisy neighbour of
+ * scripts/studies/gate-study. Each thread streams through 128 MB of its own, reading and writing.
+ */
 #include <stdint.h>
 #include <stdlib.h>
 

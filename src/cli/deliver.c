@@ -1,11 +1,11 @@
 #include "cli/deliver.h"
 
-#include "cli/live.h"
+#include "cli/plan.h"
 #include "log/log.h"
-#include "measure/terminal.h"
 #include "report/figures.h"
 #include "report/report.h"
 #include "report/review.h"
+#include "system/terminal.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #define CLI_DELIVER_H
 
 #include "cli/cli.h"
-#include "report/gnuplot.h"
+#include "report/write/gnuplot.h"
 
 enum {
     FIGURE_DISTRIBUTION,

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "report/literal.h"
+#include "report/write/escape.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,11 +1,11 @@
 #include "judge/judge.h"
 
-#include "judge/caveats.h"
 #include "judge/config.h"
 #include "judge/match.h"
 #include "judge/paired.h"
-#include "judge/samples.h"
+#include "judge/summary.h"
 #include "judge/unpaired.h"
+#include "judge/warnings.h"
 #include "stats/mann_whitney.h"
 
 #include <math.h>

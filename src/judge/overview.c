@@ -1,7 +1,7 @@
 #include "judge/overview.h"
 
-#include "judge/caveats.h"
 #include "judge/match.h"
+#include "judge/warnings.h"
 
 void overview_free(Overview *overview) {
     if (!overview)

@@ -1,7 +1,7 @@
 #include "judge/paired.h"
 
 #include "judge/rule.h"
-#include "judge/samples.h"
+#include "judge/summary.h"
 #include "stats/sign.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "judge/unpaired.h"
 
 #include "judge/rule.h"
-#include "judge/samples.h"
+#include "judge/summary.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
 
 #include "judge/judge.h"
 #include "measure/floor.h"
-#include "measure/host.h"
 #include "measure/schedule.h"
 #include "measure/shard.h"
-#include "measure/terminal.h"
+#include "system/host.h"
+#include "system/terminal.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
 #ifndef MEASURE_MEASURE_H
 #define MEASURE_MEASURE_H
 
-#include "log/shards.h"
-#include "measure/subject.h"
+#include "log/merge.h"
 #include "measure/suite.h"
+#include "side/side.h"
 
 typedef struct {
     const Suite *suite;

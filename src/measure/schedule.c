@@ -1,9 +1,9 @@
 #include "measure/schedule.h"
 
 #include "judge/paired.h"
-#include "measure/host.h"
-#include "measure/terminal.h"
-#include "measure/worker.h"
+#include "side/worker_process.h"
+#include "system/host.h"
+#include "system/terminal.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef MEASURE_SCHEDULE_H
 #define MEASURE_SCHEDULE_H
 
-#include "measure/entry.h"
+#include "measure/runners/module.h"
 
 /* Runs rounds until every entry is finished, the budget ends or the user interrupts. `sharing`
  * cases share the chance of a false flag. */

@@ -1,6 +1,6 @@
 #include "measure/shard.h"
 
-#include "measure/entry.h"
+#include "measure/runners/module.h"
 
 /* Cases are dealt like cards, each deal starting one shard later. A plain deal would give one
  * shard every large size of a suite that alternates between small and large. */

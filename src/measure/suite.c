@@ -1,6 +1,6 @@
 #include "measure/suite.h"
 
-#include "measure/names.h"
+#include "system/name_set.h"
 #include "worker/protocol.h"
 
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 #include "report/calibration.h"
 
-#include "report/json.h"
 #include "report/phrases.h"
+#include "report/write/json.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define REPORT_CALIBRATION_H
 
 #include "judge/calibration.h"
-#include "report/gnuplot.h"
+#include "report/write/gnuplot.h"
 
 typedef struct {
     const Calibration *calibration;

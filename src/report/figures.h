@@ -3,7 +3,7 @@
 #define REPORT_FIGURES_H
 
 #include "judge/overview.h"
-#include "report/gnuplot.h"
+#include "report/write/gnuplot.h"
 
 /* Each case's change and interval, against the margin. */
 Figure *forest_figure(const Comparison *comparison);

@@ -1,7 +1,7 @@
 #include "report/inventory.h"
 
-#include "report/document.h"
-#include "report/json.h"
+#include "report/write/document.h"
+#include "report/write/json.h"
 
 char *inventory_document(const GArray *versions, const char *optional, bool markdown) {
     static const Column columns[] = {

@@ -3,9 +3,9 @@
 #define REPORT_PHRASES_H
 
 #include "judge/judge.h"
-#include "report/document.h"
-#include "report/format.h"
-#include "report/names.h"
+#include "report/write/document.h"
+#include "report/write/numbers.h"
+#include "report/write/short_names.h"
 
 /* Of Result, borrowed: by verdict, the greatest change first, otherwise as in the input. */
 GPtrArray *ranked_results(const Comparison *comparison);

@@ -4,7 +4,7 @@
 #include "worker/case.h"
 #include "worker/cpu.h"
 #include "worker/inputs.h"
-#include "worker/sweep.h"
+#include "worker/parallel_pass.h"
 
 #include <signal.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef WORKER_CASE_H
 #define WORKER_CASE_H
 
-#include "worker/library.h"
+#include "worker/modules.h"
 
 int operator_parameter_count(const abba_operator *op);
 int operator_buffer_count(const abba_operator *op);

@@ -1,6 +1,6 @@
 #include "worker/inputs.h"
 
-#include "worker/sweep.h"
+#include "worker/parallel_pass.h"
 
 #include <math.h>
 #include <stdbool.h>

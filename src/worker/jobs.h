@@ -2,7 +2,7 @@
 #ifndef WORKER_JOBS_H
 #define WORKER_JOBS_H
 
-#include "worker/library.h"
+#include "worker/modules.h"
 
 /* `libraries` holds one for each of the job's sides. */
 void job_catalog(const Job *job, const Library *libraries);

@@ -1,7 +1,7 @@
 #include "worker/loader.h"
 
 #include "worker/answer.h"
-#include "worker/image.h"
+#include "worker/elf.h"
 
 #include <dlfcn.h>
 #include <elf.h>

@@ -2,8 +2,8 @@
 
 #include "worker/answer.h"
 #include "worker/cpu.h"
+#include "worker/pinning.h"
 #include "worker/plant.h"
-#include "worker/spread.h"
 
 #include <math.h>
 #include <stdlib.h>

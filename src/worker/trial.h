@@ -3,7 +3,7 @@
 #define WORKER_TRIAL_H
 
 #include "worker/buffers.h"
-#include "worker/library.h"
+#include "worker/modules.h"
 
 typedef struct {
     _Alignas(64) abba_call call; /* so that its fields share cache lines alike on both sides */

@@ -2,8 +2,8 @@
 
 #include "worker/answer.h"
 #include "worker/case.h"
+#include "worker/parallel_pass.h"
 #include "worker/ranges.h"
-#include "worker/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* What large tensors and many threads rest on, without the memory or the CPUs for them. */
-#include "judge/speedup.h"
+#include "judge/threads.h"
 #include "support/test.h"
+#include "worker/parallel_pass.h"
 #include "worker/ranges.h"
-#include "worker/sweep.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -46,4 +46,4 @@ GPU_REPORT = plots/out/gpu
 .PHONY: gpu-report
 gpu-report: $(TOOL) $(if $(NVCC_PATH),$(GPU_FAULTS_MODULE)) ## check and measure on an NVIDIA GPU: [GPU_REPORT=plots/out/gpu]
 	$(if $(NVCC_PATH),,$(error $(NVCC) was not found: gpu-report needs the CUDA Toolkit))
-	$(Q)scripts/gpu-report $(ABBA) $(GPU_FAULTS_MODULE) $(call quote,$(GPU_REPORT))
+	$(Q)scripts/studies/gpu-report $(ABBA) $(GPU_FAULTS_MODULE) $(call quote,$(GPU_REPORT))

@@ -18,8 +18,9 @@ static int setup(void **state) {
     (void)state;
     use_own_git_config();
     g_setenv("XDG_CACHE_HOME", scratch_path("cache"), TRUE);
-    g_auto(Run) run = run_shell("scripts/make-history '%s' 7 2=10000 4=broken 5=wrong 6=100000",
-                                scratch_path("project"));
+    g_auto(Run) run =
+        run_shell("scripts/studies/make-history '%s' 7 2=10000 4=broken 5=wrong 6=100000",
+                  scratch_path("project"));
     assert_status(run, 0);
     return 0;
 }

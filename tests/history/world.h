@@ -2,7 +2,7 @@
 #ifndef TESTS_HISTORY_WORLD_H
 #define TESTS_HISTORY_WORLD_H
 
-#include "judge/probe.h"
+#include "judge/history/probe.h"
 #include "support/records.h"
 #include "support/test.h"
 

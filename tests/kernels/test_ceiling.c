@@ -3,7 +3,7 @@
 #include "support/test.h"
 #include "worker/answer.h"
 #include "worker/cpu.h"
-#include "worker/library.h"
+#include "worker/modules.h"
 
 enum { MARGIN = 64, MOST = 20000 };
 

@@ -1,6 +1,6 @@
 #include "support/project.h"
 
-#include "measure/cgroup.h"
+#include "system/cgroup.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* A user's own repository, with an abba.conf. */
-#include "measure/recipe.h"
+#include "source/conf.h"
 #include "support/project.h"
 
 #define PERF "$ABBA perf blur --threads 1 --filter '*=1000' --rounds 1 "

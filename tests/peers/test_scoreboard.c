@@ -1,5 +1,5 @@
 /* The scoreboard's arithmetic and its reports, from made-up rounds. */
-#include "report/scoreboard.h"
+#include "report/scoreboard/scoreboard.h"
 #include "support/test.h"
 
 #include <json.h>

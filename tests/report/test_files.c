@@ -1,6 +1,6 @@
 /* The files that --out writes, and the figures among them. */
 #include "log/log.h"
-#include "report/format.h"
+#include "report/write/numbers.h"
 #include "support/records.h"
 #include "support/test.h"
 

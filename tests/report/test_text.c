@@ -1,10 +1,10 @@
 /* Numbers, literal text, short names, tables and documents. */
 #include "log/log.h"
-#include "report/document.h"
-#include "report/format.h"
-#include "report/literal.h"
-#include "report/names.h"
 #include "report/report.h"
+#include "report/write/document.h"
+#include "report/write/escape.h"
+#include "report/write/numbers.h"
+#include "report/write/short_names.h"
 #include "support/records.h"
 #include "support/test.h"
 

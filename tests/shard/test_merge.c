@@ -1,7 +1,7 @@
 #include "support/project.h"
 
 #include "log/log.h"
-#include "log/shards.h"
+#include "log/merge.h"
 #include "support/records.h"
 
 /* One round is always inconclusive, whatever the clock says. */

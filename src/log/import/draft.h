@@ -3,8 +3,8 @@
 #ifndef LOG_IMPORT_DRAFT_H
 #define LOG_IMPORT_DRAFT_H
 
-#include "log/import/figure.h"
 #include "log/import/heading.h"
+#include "log/import/number.h"
 #include "log/reader.h"
 
 typedef enum {

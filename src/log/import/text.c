@@ -1,7 +1,7 @@
 #include "log/import/text.h"
 
 #include "log/formats/json.h"
-#include "log/import/table.h"
+#include "log/import/rows.h"
 
 typedef struct {
     Table table;

@@ -2,7 +2,7 @@
 #ifndef LOG_IMPORT_WORDS_H
 #define LOG_IMPORT_WORDS_H
 
-#include "log/import/figure.h"
+#include "log/import/number.h"
 
 enum { MAX_WORDS = 200 };
 

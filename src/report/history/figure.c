@@ -1,6 +1,6 @@
 #include "report/history/history.h"
-#include "report/literal.h"
 #include "report/phrases.h"
+#include "report/write/escape.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef REPORT_HISTORY_HISTORY_H
 #define REPORT_HISTORY_HISTORY_H
 
-#include "judge/timeline.h"
-#include "report/gnuplot.h"
+#include "judge/history/timeline.h"
+#include "report/write/gnuplot.h"
 
 char *timeline_document(const Timeline *timeline, bool markdown);
 char *timeline_json(const Timeline *timeline);

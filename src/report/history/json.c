@@ -1,4 +1,4 @@
-#include "report/json.h"
+#include "report/write/json.h"
 #include "report/history/history.h"
 #include "report/phrases.h"
 

@@ -1,0 +1,82 @@
+/* abba init: a working kernel and its suite, to start from. */
+#include "cli/cli.h"
+#include "source/conf.h"
+
+#include <stdio.h>
+
+enum { FILE_KINDS = 3 };
+
+static bool write_from_template(const char *template, const char *path, const char *name,
+                                const char *source, GError **error) {
+    g_autofree char *from = g_build_filename(home_directory(), "scripts", "init", template, NULL);
+    g_autofree char *content = NULL;
+    if (!g_file_get_contents(from, &content, NULL, error))
+        return false;
+    g_autoptr(GString) text = g_string_new(content);
+    g_string_replace(text, "example", name, 0);
+    if (!g_str_has_suffix(source, ".c") && g_str_equal(template, RECIPE_FILE)) {
+        g_autofree char *in_c = g_strconcat(name, ".c", NULL);
+        g_string_replace(text, in_c, source, 0);
+        g_string_replace(text, "${CC:-cc}", "${CXX:-c++}", 0);
+    }
+    return g_file_set_contents(path, text->str, -1, error);
+}
+
+static void print_next_steps(const char *source, const char *suite, bool project) {
+    const char *ending = strchr(source, '.');
+    if (project)
+        printf("wrote %s, %s and " RECIPE_FILE ". Commit them, edit run() in %s, and then:\n"
+               "  abba perf %s --before HEAD\n",
+               source, suite, source, suite);
+    else
+        printf("wrote %s and %s. Next:\n"
+               "  cp %s old%s    # and then edit run() in %s\n"
+               "  abba perf %s --before old%s --after %s\n",
+               source, suite, source, ending, source, suite, ending, source);
+}
+
+static bool write_example(const char *given, bool project, GError **error) {
+    if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,47}(\\.(c|cc|cpp|cxx))?\\z", given, G_REGEX_RAW,
+                              0))
+        return fail(error,
+                    "a name has up to 48 lower-case letters, digits and underscores, and starts "
+                    "with a letter: not '%s'",
+                    given);
+    g_autofree char *name = g_strndup(given, strcspn(given, "."));
+    g_autofree char *source = g_strconcat(given, strchr(given, '.') ? "" : ".c", NULL);
+    g_autofree char *suite = g_strconcat(name, ".suite", NULL);
+    const char *paths[FILE_KINDS] = {source, suite, RECIPE_FILE};
+    const char *templates[FILE_KINDS] = {"example.c", "example.suite", RECIPE_FILE};
+    int count = project ? FILE_KINDS : FILE_KINDS - 1;
+    for (int i = 0; i < count; i++)
+        if (g_file_test(paths[i], G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+            return fail(error, "%s exists already, so nothing was written", paths[i]);
+    for (int i = 0; i < count; i++)
+        if (!write_from_template(templates[i], paths[i], name, source, error))
+            return false;
+    print_next_steps(source, suite, project);
+    return true;
+}
+
+int command_init(int argc, char **argv) {
+    gboolean project = FALSE;
+    const GOptionEntry entries[] = {
+        {"project", 0, 0, G_OPTION_ARG_NONE, &project,
+         "Also write an " RECIPE_FILE ", so that sides can be git revisions", NULL},
+        {0},
+    };
+    const Usage usage = {
+        .operands = "NAME",
+        .min_operands = 1,
+        .max_operands = 1,
+        .summary = "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.",
+        .example = "abba init blur",
+        .entries = entries,
+    };
+    g_auto(Options) options = {0};
+    g_autoptr(GError) error = NULL;
+    if (!options_parse(&options, &usage, argc, argv, &error) ||
+        !write_example(options.operands[0], project, &error))
+        return complain(error);
+    return 0;
+}

@@ -1,0 +1,62 @@
+#include "judge/warnings.h"
+
+#include "judge/audit.h"
+#include "judge/match.h"
+#include "judge/paired.h"
+
+#include <math.h>
+
+static bool is_filtered_out(const Record *record, const char *name, const char *glob) {
+    bool known = false;
+    for (guint i = 0; name && i < record->sides->len; i++) {
+        const Benchmark *benchmark = side_find(record_side(record, i), name);
+        if (benchmark_matches(benchmark, glob))
+            return false;
+        known |= benchmark != NULL;
+    }
+    return known;
+}
+
+static void copy_warnings(const GPtrArray *from, const Record *record, const char *label,
+                          const char *glob, GPtrArray *to) {
+    for (guint i = 0; i < from->len; i++) {
+        const Warning *warning = from->pdata[i];
+        if (!is_filtered_out(record, warning->benchmark, glob))
+            warnings_add(to, warning->kind, warning->benchmark, "%s%s%s", label ? label : "",
+                         label ? ": " : "", warning->message);
+    }
+}
+
+void gather_warnings(const Record *record, const char *label, const char *glob,
+                     GPtrArray *warnings) {
+    copy_warnings(record->warnings, record, label, glob, warnings);
+    for (guint i = 0; i < record->sides->len; i++) {
+        const Side *side = record_side(record, i);
+        g_autoptr(GPtrArray) found = warnings_new();
+        audit_side(side, found);
+        copy_warnings(found, record, record->sides->len > 1 ? side->label : label, glob, warnings);
+    }
+}
+
+void warn_of_noise(Comparison *comparison) {
+    /* The correction for looks about doubles a paired interval. */
+    double bearable = log1p(comparison->paired ? comparison->margin / 2 : comparison->margin);
+    double widest = 0;
+    guint noisy = 0;
+    for (guint i = 0; i < comparison->results->len; i++) {
+        const Result *result = &g_array_index(comparison->results, Result, i);
+        double reach = log(result->high / result->low) / 2;
+        if (result->verdict != VERDICT_INCONCLUSIVE || !(reach > bearable) ||
+            MIN(result->before.samples, result->after.samples) < PAIRED_FIRST_LOOK)
+            continue;
+        noisy++;
+        widest = fmax(widest, reach);
+    }
+    if (noisy)
+        warnings_add(comparison->warnings, "noisy", NULL,
+                     "%s too noisy for a margin of %g%%: %u of %u stayed inconclusive, with "
+                     "intervals up to ±%.1f%%; try a quieter machine, %s or a wider --margin",
+                     comparison->paired ? "the machine is" : "the times are",
+                     100 * comparison->margin, noisy, comparison->results->len, 100 * expm1(widest),
+                     comparison->paired ? "a larger --budget" : "more runs");
+}

@@ -1,0 +1,15 @@
+/* Gathers the warnings that go with a comparison or a summary. */
+#ifndef JUDGE_WARNINGS_H
+#define JUDGE_WARNINGS_H
+
+#include "judge/judge.h"
+
+/* Adds the record's own warnings and the audit of each side. Those about a benchmark that the glob
+ * leaves out are dropped. `label` says which of two logs this is, or is NULL. */
+void gather_warnings(const Record *record, const char *label, const char *glob,
+                     GPtrArray *warnings);
+
+/* Adds a `noisy` warning if cases stayed inconclusive because their times vary too much. */
+void warn_of_noise(Comparison *comparison);
+
+#endif

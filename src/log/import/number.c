@@ -1,0 +1,146 @@
+#include "log/import/number.h"
+
+#include "log/reader.h"
+
+#include <math.h>
+
+#define DIGITS "0123456789"
+enum { MAX_FIGURE_BYTES = 64 };
+
+static bool is_any(const char *text, size_t length, const char *const *words) {
+    for (; *words; words++)
+        if (strlen(*words) == length && g_ascii_strncasecmp(text, *words, length) == 0)
+            return true;
+    return false;
+}
+
+double time_unit_ns(const char *unit) {
+    static const struct {
+        double ns;
+        const char *spellings[8];
+    } units[] = {
+        {1, {"ns", "nsec", "nanoseconds"}},
+        {1e3, {"us", "µs", "μs", "usec", "microseconds"}},
+        {1e6, {"ms", "msec", "milliseconds"}},
+        {1e9, {"s", "sec", "secs", "seconds"}},
+        {1e-3, {"ps"}},
+    };
+    size_t length = strlen(unit) - (g_str_has_suffix(unit, "/op") ? 3 : 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (is_any(unit, length, units[i].spellings))
+            return units[i].ns;
+    return 0;
+}
+
+static bool is_group(const char *text, char separator) {
+    return text[0] == separator && strspn(text + 1, DIGITS) == 3;
+}
+
+/* The mark that groups these digits in thousands, or 0. */
+static char group_separator(const char *digits, bool decimal_comma) {
+    size_t lead = strspn(digits, DIGITS);
+    char mark = digits[lead];
+    if (lead < 1 || lead > 3 || *digits == '0' || !mark || !is_group(digits + lead, mark))
+        return 0;
+    char next = digits[lead + 4];
+    if (mark == '.')
+        return (char)(next == '.' || next == ',' ? mark : 0);
+    if (mark == ',' && decimal_comma && next != '.' && next != ',')
+        return 0;
+    return (char)(strchr(",'_ ", mark) ? mark : 0);
+}
+
+/* Copies the number that opens the text, as C spells it, and returns the rest. */
+static const char *normalise(const char *text, bool decimal_comma, char *plain, Figure *figure) {
+    if (*text == '-' || *text == '+')
+        *plain++ = *text++;
+    char separator = group_separator(text, decimal_comma);
+    int groups = 0, decimals = 0;
+    while (g_ascii_isdigit(*text) || (separator && is_group(text, separator))) {
+        if (*text == separator)
+            groups++, text++;
+        *plain++ = *text++;
+    }
+    if ((*text == '.' || *text == ',') && *text != separator && g_ascii_isdigit(text[1])) {
+        *plain++ = '.';
+        for (text++; g_ascii_isdigit(*text); decimals++)
+            *plain++ = *text++;
+    }
+    long exponent = 0;
+    if ((*text == 'e' || *text == 'E') && text[1] != ' ') {
+        char *end = NULL;
+        exponent = strtol(text + 1, &end, 10);
+        if (end > text + 1)
+            for (; text < end; text++)
+                *plain++ = *text;
+    }
+    *plain = '\0';
+    figure->step = pow(10, (double)exponent - decimals);
+    figure->doubtful = separator == ',' && groups == 1 && decimals == 0;
+    return text;
+}
+
+static const char *read_number(const char *text, bool decimal_comma, Figure *figure) {
+    static const char *const specials[] = {"nan", "inf", "infinity", "nan(ind)", NULL};
+    *figure = (Figure){0};
+    if (strnlen(text, MAX_FIGURE_BYTES) == MAX_FIGURE_BYTES)
+        return NULL;
+    const char *body = text + (*text == '-' || *text == '+');
+    if (!g_ascii_isdigit(*body) && *body != '.') {
+        size_t length = strcspn(body, " ");
+        figure->value = g_ascii_tolower(*body) == 'n' ? NAN : INFINITY;
+        return is_any(body, length, specials) ? body + length : NULL;
+    }
+    char plain[MAX_FIGURE_BYTES];
+    const char *rest = normalise(text, decimal_comma, plain, figure);
+    return parse_double(plain, &figure->value) ? rest : NULL;
+}
+
+bool parse_figure(const char *text, bool decimal_comma, Figure *figure) {
+    const char *rest = read_number(text, decimal_comma, figure);
+    if (!rest || !*rest)
+        return rest != NULL;
+    figure->unit_ns = time_unit_ns(rest + strspn(rest, " "));
+    return figure->unit_ns > 0;
+}
+
+/* Moves past a k, M, G or T, with its i if it has one, and returns what it stands for. */
+static double read_multiple(const char **text, double thousand) {
+    static const char letters[] = "KMGT";
+    const char *letter = **text ? strchr(letters, **text == 'k' ? 'K' : **text) : NULL;
+    if (!letter)
+        return 1;
+    bool binary = *++*text == 'i' && !g_str_has_prefix(*text, "items");
+    *text += binary;
+    return pow(binary ? 1024 : thousand, (double)(letter - letters + 1));
+}
+
+bool parse_calls(const char *text, gint64 *calls) {
+    Figure figure;
+    const char *rest = g_ascii_isdigit(*text) ? read_number(text, false, &figure) : NULL;
+    if (!rest)
+        return false;
+    double count = figure.value * read_multiple(&rest, 1000);
+    if (*rest || count != floor(count) || count > 1e18)
+        return false;
+    *calls = (gint64)count;
+    return true;
+}
+
+bool parse_rate(const char *text, bool google, Rates *rates) {
+    const char *equals = strchr(text, '=');
+    Figure figure;
+    const char *unit = read_number(equals ? equals + 1 : text, false, &figure);
+    if (!unit)
+        return false;
+    unit += strspn(unit, " ");
+    bool bytes = g_str_has_suffix(unit, "B/s") || g_str_has_prefix(text, "bytes_per_second=");
+    bool flops = strcasestr(unit, "flop") || g_ascii_strncasecmp(text, "flops=", 6) == 0;
+    bool items = g_str_has_suffix(unit, "items/s") || g_str_has_prefix(text, "items_per_second=");
+    bool binary = google && (bytes || (items && !equals));
+    double *rate = bytes ? &rates->bytes : flops ? &rates->flops : items ? &rates->items : NULL;
+    if (!rate || strstr(unit, "/op") || (equals && !g_str_has_suffix(unit, "/s")))
+        return false;
+    *rate = figure.value * read_multiple(&unit, binary ? 1024 : 1000);
+    return true;
+}

@@ -1,0 +1,135 @@
+#include "measure/history/cache.h"
+
+#include "log/log.h"
+#include "system/host.h"
+#include "system/name_set.h"
+#include "system/process.h"
+#include "system/terminal.h"
+
+static void add_word(GString *identity, const char *word) {
+    g_string_append_printf(identity, "%s\n", word ? word : "");
+}
+
+static void add_compiler(GString *identity, char **variables) {
+    const char *named = g_environ_getenv(variables, "CC") ?: g_getenv("CC");
+    g_autofree char *command = g_strconcat(named ? named : "cc", " --version", NULL);
+    g_auto(GStrv) argv = NULL;
+    g_autofree char *version = g_shell_parse_argv(command, NULL, &argv, NULL)
+                                   ? program_output(NULL, NULL, (const char **)argv, NULL)
+                                   : NULL;
+    add_word(identity, version);
+}
+
+char *archive_directory(const char *parent, const SubjectRequest *request, bool cold) {
+    static const char *const machine[] = {"cpu", "cpus", "caches"};
+    static const char *const environment[] = {"CC",       "CXX",      "CFLAGS",
+                                              "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
+    g_autoptr(Record) record = record_new();
+    Side *here = record_add_side(record, "here");
+    host_describe(here);
+    const char *device = request->devices ? request->devices : "cpu";
+    g_autoptr(GString) identity = g_string_new(NULL);
+    g_string_printf(identity, "%s %d %d\n", device, request->threads, cold);
+    add_word(identity, request->isa);
+    /* Only a built module can name its GPU, so the host stands for it. */
+    add_word(identity, g_str_equal(device, "cpu") ? NULL : side_get(here, "host"));
+    for (size_t i = 0; i < G_N_ELEMENTS(machine); i++)
+        add_word(identity, side_get(here, machine[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(environment); i++)
+        add_word(identity, g_getenv(environment[i]));
+    for (char **variable = request->variables; variable && *variable; variable++)
+        add_word(identity, *variable);
+    add_compiler(identity, request->variables);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity->str, -1);
+    return g_strdup_printf("%s/%.12s", parent, hash);
+}
+
+static Record *blank_record(void) {
+    Record *record = record_new();
+    record->paired = true;
+    record_add_side(record, "before");
+    record_add_side(record, "after");
+    return record;
+}
+
+static bool lacks_case(const Benchmark *benchmark) {
+    return benchmark->outcome == OUTCOME_SKIPPED && benchmark->reason &&
+           g_str_has_prefix(benchmark->reason, NO_SUCH_CASE);
+}
+
+static bool still_stands(const Benchmark *before, const Benchmark *after) {
+    if (!before || before->outcome == OUTCOME_FAILED || after->outcome == OUTCOME_FAILED)
+        return false;
+    return lacks_case(before) || lacks_case(after) ||
+           (before->outcome == OUTCOME_TIMED && after->outcome == OUTCOME_TIMED &&
+            before->samples->len == after->samples->len);
+}
+
+static void take_settings_and_warnings(Record *kept, const Record *other) {
+    for (guint s = 0; s < 2; s++) {
+        const GPtrArray *config = record_side(other, s)->config;
+        for (guint i = 0; i < config->len; i++) {
+            const Setting *setting = config->pdata[i];
+            side_set(record_side(kept, s), setting->key, setting->value);
+        }
+    }
+    for (guint i = 0; i < other->warnings->len; i++) {
+        const Warning *warning = other->warnings->pdata[i];
+        if (!g_str_equal(warning->kind, "interrupted") &&
+            !warnings_find(kept->warnings, warning->kind, warning->benchmark))
+            warnings_add(kept->warnings, warning->kind, warning->benchmark, "%s", warning->message);
+    }
+}
+
+Record *archive_load(const char *path, const GPtrArray *unwanted) {
+    Record *kept = blank_record();
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return kept;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Record) stored = log_read(path, &error);
+    if (stored && (!stored->paired || stored->rows_unread))
+        fail(&error, "%s is not a whole paired log", path);
+    if (error || !stored) {
+        notice("%s; measuring that pair again", error ? error->message : path);
+        return kept;
+    }
+    take_settings_and_warnings(kept, stored);
+    const GPtrArray *afters = record_side(stored, 1)->benchmarks;
+    for (guint i = 0; i < afters->len; i++) {
+        const Benchmark *after = afters->pdata[i];
+        const Benchmark *before = side_find(record_side(stored, 0), after->name);
+        if (!still_stands(before, after) || (unwanted && names_have(unwanted, after->name)))
+            continue;
+        side_add_copy(record_side(kept, 0), before);
+        side_add_copy(record_side(kept, 1), after);
+    }
+    return kept;
+}
+
+static void append_benchmark(Side *side, const Benchmark *fresh) {
+    Benchmark *kept = side_benchmark(side, fresh->name);
+    g_array_append_vals(kept->samples, fresh->samples->data, fresh->samples->len);
+    kept->items = fresh->items;
+    kept->bytes = fresh->bytes;
+    kept->flops = fresh->flops;
+    if (fresh->outcome != OUTCOME_TIMED)
+        benchmark_end(kept, fresh->outcome, fresh->reason);
+}
+
+void archive_append(Record *kept, const Record *fresh) {
+    take_settings_and_warnings(kept, fresh);
+    for (guint s = 0; s < 2; s++) {
+        Side *side = record_side(kept, s);
+        const GPtrArray *benchmarks = record_side(fresh, s)->benchmarks;
+        for (guint i = 0; i < benchmarks->len; i++)
+            append_benchmark(side, benchmarks->pdata[i]);
+        g_autofree char *cases = g_strdup_printf("%u", MAX(side->benchmarks->len, 1));
+        side_set(side, "cases", cases);
+    }
+}
+
+bool archive_save(const Record *kept, const char *path, GError **error) {
+    g_autofree char *directory = g_path_get_dirname(path);
+    g_mkdir_with_parents(directory, 0777);
+    return log_write(kept, path, error);
+}

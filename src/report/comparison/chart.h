@@ -1,0 +1,40 @@
+/* What the forest plot and the distribution figure share: a row for each case, names on the left,
+ * and a logarithmic axis of ratios. plots/chart.gp draws that frame. */
+#ifndef REPORT_COMPARISON_CHART_H
+#define REPORT_COMPARISON_CHART_H
+
+#include "report/phrases.h"
+#include "report/write/gnuplot.h"
+
+typedef struct {
+    const Comparison *comparison;
+    GPtrArray *results; /* the ranked results that get a row */
+    ShortNames names;
+    bool compact; /* so many rows that each must be low */
+    Figure *figure;
+    double width, plot_pixels;
+    double low, high; /* the axis, as log ratios */
+} Chart;
+
+/* In pixels. */
+typedef struct {
+    double row_height, compact_row_height;
+    double left;  /* between the names and the plot */
+    double right; /* for the columns after the plot */
+} ChartLayout;
+
+/* The comparison has at least one result. */
+Chart chart_begin(const Comparison *comparison, const char *name, ChartLayout layout);
+/* Frees the rest of the chart and returns its figure. */
+Figure *chart_end(Chart *chart);
+
+/* Sets an axis that covers these log ratios, with room to spare. */
+void chart_axis(Chart *chart, double low, double high);
+
+/* A NULL title gives the comparison's headline. The legend of names goes before the subtitle. */
+void chart_titles(Chart *chart, const char *title, const char *subtitle);
+
+/* Appends a text made of numbers to an array, with true minus signs. */
+void chart_push_figures(Chart *chart, const char *array, const char *text);
+
+#endif

@@ -1,0 +1,107 @@
+#include "judge/summary.h"
+#include "report/comparison/chart.h"
+#include "report/comparison/swarm.h"
+#include "report/figures.h"
+
+#include <math.h>
+
+/* Beyond this many marks in all, a side with over LEAST_MARKS samples is thinned. */
+enum { MOST_MARKS = 20000, LEAST_MARKS = 80, MARK_PIXELS = 7, CROWD = 24 };
+
+static const Summary *side_of(const Result *result, int after) {
+    return after ? &result->after : &result->before;
+}
+
+/* The log time that a row's marks are relative to. */
+static double origin_of(const Result *result) {
+    return log(isnan(result->before.median_ns) ? result->after.median_ns
+                                               : result->before.median_ns);
+}
+
+static void set_axis(Chart *chart) {
+    double low = -0.005, high = 0.005;
+    for (guint i = 0; i < 2 * chart->results->len; i++) {
+        const Result *result = chart->results->pdata[i / 2];
+        const Summary *side = side_of(result, (int)i % 2);
+        g_autoptr(GArray) times = log_times(side);
+        double first = times->len ? values_of(times)[0] : log(side->median_ns);
+        double last = times->len ? values_of(times)[times->len - 1] : first;
+        low = fmin(low, first - origin_of(result));
+        high = fmax(high, last - origin_of(result));
+    }
+    chart_axis(chart, low, high);
+}
+
+/* Returns whether the marks were thinned. */
+static bool add_marks(Chart *chart, guint row, int after) {
+    const Result *result = chart->results->pdata[row];
+    g_autoptr(GArray) times = log_times(side_of(result, after));
+    guint marks = MIN(times->len, MAX(LEAST_MARKS, MOST_MARKS / (2 * chart->results->len)));
+    double size = marks > CROWD ? 0.55 : 1;
+    Swarm swarm = swarm_begin(MARK_PIXELS * size);
+    for (guint i = 0; i < marks; i++) {
+        double at = values_of(times)[swarm_rank(i, marks, times->len)] - origin_of(result);
+        int level = swarm_place(&swarm, at / (chart->high - chart->low) * chart->plot_pixels);
+        FIGURE_ROW(chart->figure, after ? "after" : "before", row + 1, at, level, size);
+    }
+    return marks < times->len;
+}
+
+static void add_row(Chart *chart, guint row) {
+    const Result *result = chart->results->pdata[row];
+    const char *verdict = verdict_name(result->verdict);
+    Text finding = format_text("%s", verdict);
+    if (is_flag(result->verdict))
+        finding = format_text("%s, %s", format_change(result->ratio).text, verdict);
+    else if (result->verdict == VERDICT_SAME)
+        finding = format_text("%s, within ±%g%%", verdict, 100 * chart->comparison->margin);
+    chart_push_figures(chart, "finding", finding.text);
+    for (int after = 0; after < 2; after++) {
+        const Summary *side = side_of(result, after);
+        figure_push_number(chart->figure, "median_at", log(side->median_ns) - origin_of(result));
+        chart_push_figures(chart, "median", format_time(side->median_ns).text);
+        chart_push_figures(chart, "cv", format_percent(side->cv).text);
+    }
+}
+
+/* A title for the one flagged case, if its two sides do not overlap at all; otherwise NULL. */
+static char *phrase_separation(const Chart *chart) {
+    const Comparison *comparison = chart->comparison;
+    const Result *first = chart->results->pdata[0];
+    if (!is_flag(first->verdict) || comparison->counts[first->verdict] > 1 ||
+        !comparison->comparable)
+        return NULL;
+    bool faster = first->verdict == VERDICT_FASTER;
+    g_autoptr(GArray) winner = log_times(side_of(first, faster));
+    g_autoptr(GArray) loser = log_times(side_of(first, !faster));
+    if (!winner->len || !loser->len || values_of(winner)[winner->len - 1] >= values_of(loser)[0])
+        return NULL;
+    return g_strdup_printf("%s: all %u %s %s beat all %u %s", (char *)chart->names.names->pdata[0],
+                           winner->len, comparison->paired ? "rounds" : "runs",
+                           faster ? "after" : "before", loser->len, faster ? "before" : "after");
+}
+
+Figure *distribution_figure(const Comparison *comparison) {
+    if (!comparison->results->len)
+        return NULL;
+    ChartLayout layout = {.row_height = 80, .compact_row_height = 46, .left = 66, .right = 140};
+    Chart chart = chart_begin(comparison, "distribution", layout);
+    set_axis(&chart);
+    /* gnuplot needs each block to exist, and ignores a row of NaN. */
+    FIGURE_ROW(chart.figure, "before", 1, NAN, 0, 0);
+    FIGURE_ROW(chart.figure, "after", 1, NAN, 0, 0);
+    bool thinned = false;
+    for (guint row = 0; row < chart.results->len; row++) {
+        add_row(&chart, row);
+        thinned |= add_marks(&chart, row, false);
+        thinned |= add_marks(&chart, row, true);
+    }
+    Text samples = phrase_samples(comparison);
+    Text marks = thinned ? (Text){"marks at evenly spaced ranks"}
+                         : format_text("one mark per %s", comparison->paired ? "round" : "run");
+    g_autofree char *subtitle = g_strdup_printf("%s%s%s  ·  the bar is the median", marks.text,
+                                                *samples.text ? ", " : "", samples.text);
+    g_autofree char *title = phrase_separation(&chart);
+    chart_titles(&chart, title, subtitle);
+    return chart_end(&chart);
+}

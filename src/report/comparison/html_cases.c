@@ -1,0 +1,168 @@
+#include "report/comparison/html_cases.h"
+
+#include "report/comparison/html_figures.h"
+#include "report/phrases.h"
+#include "report/write/markup.h"
+
+#include <math.h>
+
+typedef struct {
+    GString *out;
+    const Comparison *comparison;
+    ChangeAxis axis;
+    GHashTable *implausible;
+    bool stored, ranked, rated; /* whether any case has a stored time, a p, a throughput */
+} Cases;
+
+static void find_columns(Cases *cases, const GPtrArray *results) {
+    for (guint i = 0; i < results->len; i++) {
+        const Result *result = results->pdata[i];
+        cases->stored |= isfinite(stored_ns(result));
+        cases->ranked |= *phrase_p(cases->comparison, result).text != 0;
+        cases->rated |= *phrase_throughput(&result->after).text != 0;
+    }
+}
+
+/* Hidden until the script can make them work. */
+static void add_controls(GString *out, const Comparison *comparison) {
+    markup(out, "<div id=\"controls\" hidden>\n<input id=\"filter\" type=\"search\" "
+                "placeholder=\"Filter by name\" aria-label=\"Filter by name\">\n");
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (comparison->counts[verdict])
+            markup(out, "<button class=\"%s\" value=\"%s\" aria-pressed=\"false\">%s %s</button>\n",
+                   verdict_name(verdict), verdict_name(verdict),
+                   format_text("%u", comparison->counts[verdict]).text, verdict_name(verdict));
+    markup(out, "<output id=\"count\"></output>\n</div>\n");
+}
+
+static void add_heading(GString *out, const char *class, const char *text) {
+    markup(out, "<th scope=\"col\" class=\"%s\" data-sorts>%s</th>", class, text);
+}
+
+static void add_headings(const Cases *cases) {
+    GString *out = cases->out;
+    markup(out, "<thead><tr>");
+    add_heading(out, "name", "case");
+    add_heading(out, "verdict", "verdict");
+    add_heading(out, "number change", "change");
+    markup(out, "<th scope=\"col\" class=\"sketch\">");
+    sketch_axis(out, cases->axis);
+    markup(out, "</th>");
+    if (cases->stored)
+        add_heading(out, "number", "stored");
+    add_heading(out, "number", "before");
+    add_heading(out, "number", "after");
+    markup(out, "<th scope=\"col\" class=\"sketch\"><span class=\"before\">● before</span> "
+                "<span class=\"after\">● after</span></th>");
+    add_heading(out, "number count", cases->comparison->paired ? "rounds" : "runs");
+    if (cases->ranked)
+        add_heading(out, "number count", "p");
+    if (cases->rated)
+        add_heading(out, "number rate", "throughput");
+    markup(out, "</tr></thead>\n");
+}
+
+static void add_note(GString *out, const char *prefix, const char *text) {
+    if (text && *text)
+        markup(out, "<small>%s%s</small>", prefix, text);
+}
+
+/* A cell sorts by its key. One without a key goes last. */
+static void add_number(GString *out, double key, Text text, Text note) {
+    markup(out, "<td class=\"number\" data-key=\"%s\">%s",
+           *text.text ? format_text("%.9g", key).text : "", text.text);
+    add_note(out, "", note.text);
+    markup(out, "</td>");
+}
+
+static void add_time(GString *out, const Summary *summary) {
+    Text cv = format_percent(summary->cv);
+    add_number(out, summary->median_ns, format_time(summary->median_ns),
+               *cv.text ? format_text("CV %s", cv.text) : cv);
+}
+
+static Text phrase_sample_counts(const Result *result) {
+    guint before = result->before.samples, after = result->after.samples;
+    if (before && after && before != after)
+        return format_text("%u, %u", before, after);
+    return before || after ? format_text("%u", MAX(before, after)) : (Text){""};
+}
+
+/* A long name wraps between its parts, and not inside a number. */
+static void add_parts(GString *out, const char *name) {
+    const char *separator = strchr(name, '/') ? "/" : "_";
+    for (const char *end; (end = strstr(name, separator)); name = end + 1) {
+        g_autofree char *part = g_strndup(name, end + 1 - name);
+        markup(out, "%s<wbr>", part);
+    }
+    markup(out, "%s", name);
+}
+
+static void add_name(GString *out, const Result *result) {
+    const Benchmark *before = result->before.benchmark;
+    markup(out, "<th scope=\"row\"><code>");
+    add_parts(out, result->name);
+    markup(out, "</code>");
+    if (before && !g_str_equal(before->name, result->name))
+        add_note(out, "before: ", before->name);
+    add_note(out, "", result->reason);
+    markup(out, "</th>");
+}
+
+static void add_row(const Cases *cases, const Result *result) {
+    GString *out = cases->out;
+    const Text none = {""};
+    markup(out, "<tr class=\"%s\">", verdict_name(result->verdict));
+    add_name(out, result);
+    markup(out, "<td data-key=\"%s\"><b>%s</b></td>", format_text("%d", result->verdict).text,
+           phrase_verdict(result, cases->implausible).text);
+    add_number(out, result->ratio, format_change(result->ratio),
+               format_interval(result->low, result->high));
+    markup(out, "<td>");
+    sketch_change(out, cases->axis, result);
+    markup(out, "</td>");
+    if (cases->stored)
+        add_number(out, stored_ns(result), format_time(stored_ns(result)), none);
+    add_time(out, &result->before);
+    add_time(out, &result->after);
+    markup(out, "<td>");
+    sketch_times(out, result);
+    markup(out, "</td>");
+    add_number(out, MAX(result->before.samples, result->after.samples),
+               phrase_sample_counts(result), none);
+    if (cases->ranked)
+        add_number(out, result->p_mann_whitney, phrase_p(cases->comparison, result), none);
+    if (cases->rated)
+        add_number(out, throughput_of(&result->after).per_second,
+                   result->verdict == VERDICT_FAILED ? none : phrase_throughput(&result->after),
+                   none);
+    markup(out, "</tr>\n");
+}
+
+static void add_legend(GString *out, const Comparison *comparison) {
+    g_autofree char *method = phrase_method(comparison);
+    markup(out, "<p class=\"note\">%s</p>\n", method);
+    markup(out,
+           "<p class=\"note\">A change is in time, so negative is faster. It is drawn with its %s "
+           "interval%s, over the margin (shaded), on one axis that is compressed away from 0. "
+           "Times are drawn on each case's own axis: a dot for each %s (at most %s, at evenly "
+           "spaced ranks) and a bar at the median.</p>\n",
+           "95%", comparison->paired ? " and each round's own change" : "",
+           comparison->paired ? "round" : "run", format_text("%d", SKETCH_MARKS).text);
+}
+
+void page_add_cases(GString *out, const Comparison *comparison, const GPtrArray *results) {
+    g_autoptr(GHashTable) implausible = implausible_names(comparison->warnings);
+    Cases cases = {out, comparison, change_axis(comparison), .implausible = implausible};
+    find_columns(&cases, results);
+    markup(out, "<section id=\"cases\">\n<h2>Cases</h2>\n");
+    add_controls(out, comparison);
+    markup(out, "<div class=\"wide\"><table>\n");
+    add_headings(&cases);
+    markup(out, "<tbody>\n");
+    for (guint i = 0; i < results->len; i++)
+        add_row(&cases, results->pdata[i]);
+    markup(out, "</tbody></table></div>\n<button id=\"more\" hidden></button>\n");
+    add_legend(out, comparison);
+    markup(out, "</section>\n");
+}

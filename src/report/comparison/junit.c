@@ -1,0 +1,117 @@
+/* JUnit XML, in the dialect of Jenkins's junit-10.xsd: a test for each case. */
+#include "report/phrases.h"
+#include "report/review.h"
+#include "report/write/markup.h"
+
+#include <math.h>
+
+typedef enum { TEST_PASSED, TEST_FAILURE, TEST_ERROR, TEST_SKIPPED, TEST_ENDINGS } Ending;
+
+typedef struct {
+    GString *out;
+    guint tests, endings[TEST_ENDINGS];
+} Tests;
+
+typedef struct {
+    const char *group, *name;
+    Ending ending;
+    const char *type, *message;
+} Test;
+
+static void add_test(Tests *tests, Test test) {
+    GString *out = tests->out;
+    const char *element = test.ending == TEST_ERROR ? "error" : "failure";
+    markup(out, "    <testcase classname=\"%s\" name=\"%s\">\n", test.group, test.name);
+    if (test.ending == TEST_PASSED)
+        markup(out, "      <system-out>%s</system-out>\n", test.message);
+    else if (test.ending == TEST_SKIPPED)
+        markup(out, "      <skipped message=\"%s\"/>\n", test.message);
+    else /* Some servers show only the attribute, and others only the content. */
+        markup(out, "      <%s type=\"%s\" message=\"%s\">%s</%s>\n", element, test.type,
+               test.message, test.message, element);
+    markup(out, "    </testcase>\n");
+    tests->tests++;
+    tests->endings[test.ending]++;
+}
+
+static Ending ending_of(const Review *review, Verdict verdict) {
+    if (review->failing[verdict])
+        return verdict == VERDICT_FAILED ? TEST_ERROR : TEST_FAILURE;
+    return verdict == VERDICT_SAME || verdict == VERDICT_FASTER ? TEST_PASSED : TEST_SKIPPED;
+}
+
+/* "slower: +10.0% [+9.8%, +10.2%], from 1.000 µs to 1.100 µs" */
+static char *phrase_result(const Result *result, GHashTable *implausible) {
+    GString *text = g_string_new(phrase_verdict(result, implausible).text);
+    Text interval = format_interval(result->low, result->high);
+    if (isfinite(result->ratio))
+        g_string_append_printf(text, ": %s%s%s, from %s to %s", format_change(result->ratio).text,
+                               *interval.text ? " " : "", interval.text,
+                               format_time(result->before.median_ns).text,
+                               format_time(result->after.median_ns).text);
+    if (result->reason)
+        g_string_append_printf(text, "%s %s", isfinite(result->ratio) ? ";" : ":", result->reason);
+    return g_string_free(text, FALSE);
+}
+
+static void add_cases(Tests *tests, const Review *review, const char *suite) {
+    const GArray *results = review->comparison->results;
+    g_autoptr(GHashTable) implausible = implausible_names(review->comparison->warnings);
+    for (guint i = 0; i < results->len; i++) {
+        const Result *result = &g_array_index(results, Result, i);
+        g_autofree char *message = phrase_result(result, implausible);
+        add_test(tests, (Test){suite, result->name, ending_of(review, result->verdict),
+                               verdict_name(result->verdict), message});
+    }
+}
+
+static void add_configurations_test(Tests *tests, const Comparison *comparison) {
+    g_autoptr(GString) message = g_string_new(phrase_agreement(comparison));
+    for (guint i = 0; i < comparison->differences->len; i++) {
+        const Difference *difference = &g_array_index(comparison->differences, Difference, i);
+        if (is_blocking(difference))
+            g_string_append_printf(message, "; %s: %s against %s", difference->key,
+                                   phrase_value(difference->before),
+                                   phrase_value(difference->after));
+    }
+    add_test(tests,
+             (Test){"abba", "configurations", comparison->comparable ? TEST_PASSED : TEST_ERROR,
+                    "not comparable", message->str});
+}
+
+static void add_output(GString *out, const Review *review) {
+    const GPtrArray *warnings = review->comparison->warnings;
+    markup(out, "    <system-out>%s\n", review->command);
+    for (guint i = 0; i < warnings->len; i++) {
+        const Warning *warning = warnings->pdata[i];
+        markup(out, "warning (%s): %s%s%s\n", warning->kind,
+               warning->benchmark ? warning->benchmark : "", warning->benchmark ? ": " : "",
+               warning->message);
+    }
+    markup(out, "</system-out>\n");
+}
+
+char *review_junit(const Review *review) {
+    const Comparison *comparison = review->comparison;
+    const char *name = side_get(comparison->after, "suite");
+    g_autofree char *suite = g_strconcat("abba.", name && *name ? name : "cases", NULL);
+    g_autoptr(GString) body = g_string_new(NULL);
+    Tests tests = {.out = body};
+    if (review->fault)
+        add_test(&tests, (Test){"abba", "run", TEST_ERROR, "incomplete", review->fault});
+    /* Servers take a file without tests for a broken one. */
+    if (!comparison->comparable || !comparison->results->len)
+        add_configurations_test(&tests, comparison);
+    add_cases(&tests, review, suite);
+    add_output(body, review);
+
+    g_autofree char *counts =
+        g_strdup_printf("tests=\"%u\" failures=\"%u\" errors=\"%u\"", tests.tests,
+                        tests.endings[TEST_FAILURE], tests.endings[TEST_ERROR]);
+    GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    g_string_append_printf(out, "<testsuites name=\"abba\" %s>\n", counts);
+    markup(out, "  <testsuite name=\"%s\"", suite);
+    g_string_append_printf(out, " %s skipped=\"%u\">\n%s  </testsuite>\n</testsuites>\n", counts,
+                           tests.endings[TEST_SKIPPED], body->str);
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,69 @@
+#include "report/write/json.h"
+
+#include "report/write/numbers.h"
+
+#include <math.h>
+
+enum { FORMAT = 1 };
+
+json_object *json_begin(void) {
+    json_object *root = json_object_new_object();
+    json_put_number(root, "format", FORMAT);
+    return root;
+}
+
+char *json_end(json_object *root) {
+    int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    char *text = g_strconcat(json_object_to_json_string_ext(root, flags), "\n", NULL);
+    json_object_put(root);
+    return text;
+}
+
+void json_put_string(json_object *object, const char *key, const char *text) {
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    json_object_object_add(object, key, valid ? json_object_new_string(valid) : NULL);
+}
+
+void json_put_number(json_object *object, const char *key, double number) {
+    /* json-c's own 17 digits would write a margin of 0.05 as 0.050000000000000003. */
+    Text digits = format_text("%.15g", number);
+    json_object_object_add(object, key,
+                           isfinite(number) ? json_object_new_double_s(number, digits.text) : NULL);
+}
+
+json_object *json_put_object(json_object *object, const char *key) {
+    json_object *member = json_object_new_object();
+    json_object_object_add(object, key, member);
+    return member;
+}
+
+json_object *json_put_array(json_object *object, const char *key) {
+    json_object *member = json_object_new_array();
+    json_object_object_add(object, key, member);
+    return member;
+}
+
+json_object *json_append_object(json_object *array) {
+    json_object *member = json_object_new_object();
+    json_object_array_add(array, member);
+    return member;
+}
+
+void json_put_warnings(json_object *root, const GPtrArray *warnings) {
+    json_object *list = json_put_array(root, "warnings");
+    for (guint i = 0; i < warnings->len; i++) {
+        const Warning *warning = warnings->pdata[i];
+        json_object *object = json_append_object(list);
+        json_put_string(object, "kind", warning->kind);
+        json_put_string(object, "benchmark", warning->benchmark);
+        json_put_string(object, "message", warning->message);
+    }
+}
+
+void json_put_config(json_object *parent, const char *key, const Side *side) {
+    json_object *config = json_put_object(parent, key);
+    for (guint i = 0; i < side->config->len; i++) {
+        const Setting *setting = side->config->pdata[i];
+        json_put_string(config, setting->key, setting->value);
+    }
+}

@@ -1,0 +1,26 @@
+/* Building JSON output with json-c. What is unknown (NULL, or not finite) becomes null. */
+#ifndef REPORT_WRITE_JSON_H
+#define REPORT_WRITE_JSON_H
+
+#include "log/record.h"
+
+#include <json_object.h>
+
+/* An object that holds `"format": 1`. */
+json_object *json_begin(void);
+/* Frees the object and returns its text, which the caller frees. */
+char *json_end(json_object *root);
+
+void json_put_string(json_object *object, const char *key, const char *text);
+void json_put_number(json_object *object, const char *key, double number);
+
+/* Each returns the new member, which its parent owns. */
+json_object *json_put_object(json_object *object, const char *key);
+json_object *json_put_array(json_object *object, const char *key);
+json_object *json_append_object(json_object *array);
+
+/* The member "warnings", and an object of a side's settings. */
+void json_put_warnings(json_object *root, const GPtrArray *warnings);
+void json_put_config(json_object *parent, const char *key, const Side *side);
+
+#endif

@@ -1,0 +1,84 @@
+#include "report/write/numbers.h"
+
+#include <math.h>
+
+static const Text unknown = {""};
+
+Text format_text(const char *format, ...) {
+    Text result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+/* Keeps trailing zeros, so that a column lines up. */
+static Text significant(double value, int digits) {
+    if (!(value >= 1e-4 && value < 1e6))
+        return format_text("%.*g", digits, value);
+    double rounded = g_ascii_strtod(format_text("%.*e", digits - 1, value).text, NULL);
+    int decimals = digits - 1 - (int)floor(log10(rounded));
+    return format_text("%.*f", MAX(decimals, 0), value);
+}
+
+/* Divides by 1000 until the value rounds to under 1000, at most `most` times; says how often. */
+static int scale(double *value, int digits, int most) {
+    int steps = 0;
+    for (; steps < most && *value >= 1000 - 0.5 * pow(10, 3 - digits); steps++)
+        *value /= 1000;
+    return steps;
+}
+
+Text format_time(double ns) {
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    if (!isfinite(ns))
+        return unknown;
+    int steps = scale(&ns, 4, G_N_ELEMENTS(units) - 1);
+    return format_text("%s %s", significant(ns, 4).text, units[steps]);
+}
+
+Text format_change(double ratio) {
+    if (!isfinite(ratio))
+        return unknown;
+    if (ratio >= 2)
+        return format_text("%s×", significant(ratio, 3).text);
+    /* As a percentage this would round towards -100%, which reads as no time at all. */
+    if (ratio < 0.01)
+        return format_text("%.2g×", ratio);
+    double percent = 100 * (ratio - 1);
+    return fabs(percent) < 0.05 ? (Text){"0.0%"} : format_text("%+.1f%%", percent);
+}
+
+Text format_interval(double low, double high) {
+    if (!isfinite(low) || !isfinite(high))
+        return unknown;
+    return format_text("[%s, %s]", format_change(low).text, format_change(high).text);
+}
+
+Text format_percent(double fraction) {
+    if (!isfinite(fraction))
+        return unknown;
+    return format_text("%.*f%%", fabs(fraction) < 0.1 ? 2 : 1, 100 * fraction);
+}
+
+Text format_p(double p) {
+    if (!isfinite(p))
+        return unknown;
+    return p < 0.001 ? (Text){"<0.001"} : format_text("%.3f", p);
+}
+
+Text format_rate(double rate, const char *unit) {
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
+    if (!isfinite(rate) || rate <= 0)
+        return unknown;
+    int steps = scale(&rate, 3, G_N_ELEMENTS(prefixes) - 1);
+    Text number = significant(rate, 3);
+    if (g_ascii_islower(*unit))
+        return format_text("%s%s %s/s", number.text, prefixes[steps], unit);
+    return format_text("%s %s%s/s", number.text, prefixes[steps], unit);
+}
+
+Text format_count(double count, const char *noun) {
+    return format_text("%.0f %s%s", count, noun, count == 1 ? "" : "s");
+}

@@ -1,0 +1,136 @@
+#include "side/build.h"
+
+#include "source/project.h"
+#include "system/host.h"
+#include "system/name_set.h"
+#include "system/process.h"
+
+#include <errno.h>
+#include <math.h>
+#include <unistd.h>
+
+void build_init(Build *build) {
+    *build = (Build){g_ptr_array_new_with_free_func(g_free), names_new(), .claim = -1};
+}
+
+void build_clear(Build *build) {
+    g_ptr_array_unref(build->modules);
+    g_ptr_array_unref(build->optional);
+    g_free(build->absent);
+    g_free(build->directory);
+    g_strfreev(build->libraries);
+    if (build->claim >= 0)
+        close(build->claim);
+}
+
+static void read_products(Build *build, const char *directory, const char *output) {
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        char *rest = *line;
+        const char *word = strsep(&rest, " ");
+        if (rest && g_str_equal(word, "module"))
+            g_ptr_array_add(build->modules, g_canonicalize_filename(rest, directory));
+        else if (rest && g_str_equal(word, "optional"))
+            names_add(build->optional, rest);
+        else if (rest && g_str_equal(word, "absent") && !build->absent)
+            build->absent = g_strdup(rest);
+    }
+}
+
+bool build_tree(Build *build, const char *directory, const char *version, const char *device,
+                char **variables, GError **error) {
+    g_autofree char *jobs = g_strdup_printf("-j%.0f", ceil(host_cpus()));
+    g_autofree char *version_word = g_strconcat("VERSION=", version, NULL);
+    g_autofree char *device_word = g_strconcat("DEVICE=", device, NULL);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "make", "--silent", "--no-print-directory", jobs, "-f",
+                            "kernels/build.mk", "side", version_word, device_word, NULL);
+    if (variables)
+        g_strv_builder_addv(words, (const char **)variables);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_autofree char *output = program_output(directory, NULL, (const char **)argv, error);
+    if (!output)
+        return false;
+    read_products(build, directory, output);
+    return build->modules->len > 0 || fail(error, "kernels/build.mk named no module");
+}
+
+char *build_compiler(void) {
+    return program_output(NULL, NULL, (const char *[]){"cc", "--version", NULL}, NULL);
+}
+
+/* It stands in for a default build, so it must come from the compiler that would make one now. */
+static bool take_installed_module(Build *build, const char *root, const char *version) {
+    g_autofree char *path = g_build_filename(root, INSTALL_RECEIPT, NULL);
+    g_autofree char *compiler = build_compiler();
+    g_autofree char *receipt = NULL;
+    if (g_getenv("CC") || !g_file_get_contents(path, &receipt, NULL, NULL) ||
+        (compiler && !g_str_has_prefix(receipt, compiler)))
+        return false;
+    read_products(build, root, receipt);
+    if (!names_have(build->optional, version))
+        return true;
+    g_ptr_array_set_size(build->modules, 0);
+    return false;
+}
+
+static bool link_folder(const char *root, const char *name, GError **error) {
+    g_autofree char *folder = g_build_filename(root, name, NULL);
+    g_autofree char *link = project_scratch(root, name);
+    return symlink(folder, link) == 0 || errno == EEXIST ||
+           fail(error, "cannot create %s: %s", link, g_strerror(errno));
+}
+
+bool build_installed(Build *build, const char *root, const char *version, const char *device,
+                     char **variables, GError **error) {
+    if (!variables && g_str_equal(device, "cpu") && take_installed_module(build, root, version))
+        return true;
+    g_autofree char *directory = project_scratch(root, "");
+    return link_folder(root, "kernels", error) && link_folder(root, "include", error) &&
+           build_tree(build, directory, version, device, variables, error);
+}
+
+static const char *variable(char **variables, const char *name, const char *otherwise) {
+    const char *value = g_environ_getenv(variables, name);
+    return value ? value : otherwise;
+}
+
+bool build_file(Build *build, const char *path, const char *root, const char *home,
+                char **variables, GError **error) {
+    bool is_c = g_str_has_suffix(path, ".c");
+    for (char **given = variables; given && *given; given++)
+        if (!g_regex_match_simple("^(CC|CXX|CFLAGS|LDLIBS)=", *given, G_REGEX_RAW, 0))
+            return fail(error, "one file is built with CC, CXX, CFLAGS and LDLIBS, not %s", *given);
+    const char *flags = variable(variables, "CFLAGS", "-O2");
+    g_autofree char *source = g_canonicalize_filename(path, NULL);
+    g_autofree char *start = g_strdup_printf(
+        "%s %s -fopenmp -ffp-contract=off -falign-functions=64 -falign-loops=64 -fPIC "
+        "-fvisibility=hidden -shared",
+        is_c ? variable(variables, "CC", "cc") : variable(variables, "CXX", "c++"), flags);
+    g_autofree char *escaped = g_strescape(flags, NULL);
+    g_autofree char *recorded = g_strdup_printf("-DABBA_BUILD_FLAGS=\"%s\"", escaped);
+    g_autofree char *include = g_strconcat("-I", home, "/include", NULL);
+    g_autofree char *end = g_strconcat(variable(variables, "LDLIBS", ""), " -lm", NULL);
+    g_autofree char *identity = g_strjoin("\n", source, start, end, NULL);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity, -1);
+    /* An error in loading it names the module, which must say whose it is. */
+    g_autofree char *base = g_path_get_basename(path);
+    g_strcanon(base, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-.", '_');
+    g_autofree char *name = g_strdup_printf("file-%.16s-%.64s.so", hash, base);
+    g_autofree char *module = project_scratch(root, name);
+
+    g_auto(GStrv) first_words = NULL;
+    g_auto(GStrv) last_words = NULL;
+    if (!g_shell_parse_argv(start, NULL, &first_words, error) ||
+        !g_shell_parse_argv(end, NULL, &last_words, error))
+        return false;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)first_words);
+    g_strv_builder_add_many(words, recorded, include, source, "-o", module, NULL);
+    g_strv_builder_addv(words, (const char **)last_words);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_autofree char *output = program_output(NULL, NULL, (const char **)argv, error);
+    if (output)
+        g_ptr_array_add(build->modules, g_steal_pointer(&module));
+    return output;
+}

@@ -1,0 +1,77 @@
+#include "side/catalog.h"
+
+#include "side/worker_process.h"
+
+static void read_line(Catalog *catalog, char *line) {
+    char *fields[8];
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        fields[i] = line ? strsep(&line, "\t") : "";
+    if (g_str_equal(fields[0], "fact")) {
+        Setting fact = {fields[1], g_strstrip(fields[2])};
+        g_array_append_val(catalog->facts, fact);
+    } else if (g_str_equal(fields[0], "operator")) {
+        CatalogOperator op = {fields[1], fields[2], fields[3]};
+        g_array_append_val(catalog->operators, op);
+    } else if (g_str_equal(fields[0], "version")) {
+        CatalogVersion version = {fields[1],        fields[2],
+                                  fields[3],        fields[4],
+                                  fields[7],        (unsigned)g_ascii_strtoull(fields[5], NULL, 10),
+                                  *fields[6] == '1'};
+        g_array_append_val(catalog->versions, version);
+    } else if (g_str_equal(fields[0], "isa")) {
+        g_ptr_array_add(catalog->isas, fields[1]);
+        if (*fields[2] == '1')
+            g_ptr_array_add(catalog->isas_here, fields[1]);
+    } else if (g_str_equal(fields[0], "absent")) {
+        catalog->absent = fields[1];
+    } else if (g_str_equal(fields[0], "llvm-openmp")) {
+        catalog->llvm_openmp = fields[1];
+    }
+}
+
+static int by_operator_name(const void *a, const void *b) {
+    return strcmp(((const CatalogOperator *)a)->name, ((const CatalogOperator *)b)->name);
+}
+
+static int by_version_name(const void *a, const void *b) {
+    return strverscmp(((const CatalogVersion *)a)->name, ((const CatalogVersion *)b)->name);
+}
+
+Catalog *catalog_load(const JobSide *side, const char *device, GError **error) {
+    g_autoptr(Worker) worker = worker_new(DEFAULT_TIMEOUT);
+    Job job = {.kind = JOB_CATALOG, .side_count = 1, .sides = {*side}};
+    g_strlcpy(job.device, device, sizeof job.device);
+    const Exchange *reply = worker_run(worker, &job, error);
+    if (reply && reply->answer.status != STATUS_OK)
+        fail(error, "while loading: %s", reply->answer.reason);
+    if (!reply || reply->answer.status != STATUS_OK)
+        return NULL;
+
+    Catalog *catalog = g_new(Catalog, 1);
+    *catalog = (Catalog){
+        .text = g_utf8_make_valid(reply->lines, -1),
+        .facts = g_array_new(FALSE, FALSE, sizeof(Setting)),
+        .operators = g_array_new(FALSE, FALSE, sizeof(CatalogOperator)),
+        .versions = g_array_new(FALSE, FALSE, sizeof(CatalogVersion)),
+        .isas = g_ptr_array_new(),
+        .isas_here = g_ptr_array_new(),
+    };
+    for (char *rest = catalog->text; rest;)
+        read_line(catalog, strsep(&rest, "\n"));
+    /* Their order in a module is the compiler's whim. */
+    g_array_sort(catalog->operators, by_operator_name);
+    g_array_sort(catalog->versions, by_version_name);
+    return catalog;
+}
+
+void catalog_free(Catalog *catalog) {
+    if (!catalog)
+        return;
+    g_array_unref(catalog->facts);
+    g_array_unref(catalog->operators);
+    g_array_unref(catalog->versions);
+    g_ptr_array_unref(catalog->isas);
+    g_ptr_array_unref(catalog->isas_here);
+    g_free(catalog->text);
+    g_free(catalog);
+}

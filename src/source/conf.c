@@ -1,0 +1,122 @@
+#include "source/conf.h"
+
+#include <glib/gstdio.h>
+
+enum { RECIPE_MAX_BYTES = 1 << 16 };
+
+#define QUOTED "(?:\"[^\"]*\"|'[^']*')"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+void recipe_free(Recipe *recipe) {
+    if (!recipe)
+        return;
+    g_free(recipe->build);
+    g_strfreev(recipe->modules);
+    g_strfreev(recipe->sources);
+    g_free(recipe);
+}
+
+/* Spaces or commas separate the paths, and a shell's quotes keep one together. A list may stand in
+ * brackets, and a comment may follow it. */
+static bool parse_paths(const char *value, char ***paths, GError **error) {
+    g_autoptr(GRegex) gaps =
+        g_regex_new(QUOTED "(*SKIP)(*FAIL)|,|^\\[|]?;?(\\s+[#;].*)?$", 0, 0, NULL);
+    g_autofree char *words = g_regex_replace_literal(gaps, value, -1, 0, " ", 0, NULL);
+    if (!g_shell_parse_argv(words, NULL, paths, NULL))
+        return fail(error, "expected paths, with any quotes closed, not '%.80s'", value);
+    for (char **path = *paths; *path; path++) {
+        if (!**path)
+            return fail(error, "a path is empty");
+        if (g_path_is_absolute(*path) || **path == '~')
+            return fail(error, "%s must be relative, since each side is built in its own copy",
+                        *path);
+    }
+    return true;
+}
+
+static bool parse_setting(Recipe *recipe, const char *key, const char *value, GError **error) {
+    char ***paths = g_regex_match_simple("^modules?$", key, 0, 0)   ? &recipe->modules
+                    : g_regex_match_simple("^sources?$", key, 0, 0) ? &recipe->sources
+                                                                    : NULL;
+    if (!paths && !g_str_equal(key, "build"))
+        return fail(error, "unknown key '%s'; known: build, module, sources", key);
+    if (paths ? *paths != NULL : recipe->build != NULL)
+        return fail(error, "`%s` is given twice", key);
+    if (!*value || *value == '#')
+        return fail(error, "`%s` has no value", key);
+    if (paths)
+        return parse_paths(value, paths, error);
+    if (strchr(value, ' ') && g_regex_match_simple("^" QUOTED "$", value, 0, 0))
+        return fail(error, "drop the quotes around the command: a shell would take it all for a "
+                           "program's name");
+    recipe->build = g_strdup(value);
+    return true;
+}
+
+static bool parse_line(Recipe *recipe, char *line, GError **error) {
+    if (g_regex_match_simple("^(\\[[\\w ]*\\]$|[#;]|$)", g_strstrip(line), 0, 0))
+        return true;
+    if (!g_regex_match_simple("^\\w+\\s*[=:]", line, 0, 0))
+        return fail(error, "expected `key = value`, not '%.80s'", line);
+    char *value = line;
+    g_autofree char *key = g_ascii_strdown(g_strchomp(strsep(&value, "=:")), -1);
+    /* The rest of Make's := */
+    return parse_setting(recipe, key, g_strchug(value + (*value == '=')), error);
+}
+
+static bool parse_text(Recipe *recipe, const char *text, GError **error) {
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, NO_BREAK_SPACE, " ", 0);
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", plain->str, 0, 0);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (guint i = 0; lines[i]; i++) {
+        g_string_append(joined, joined->len ? g_strchomp(lines[i]) : g_strstrip(lines[i]));
+        if (g_str_has_suffix(joined->str, "\\") && !strchr("#;", *joined->str) && lines[i + 1]) {
+            g_string_truncate(joined, joined->len - 1);
+            continue;
+        }
+        if (!parse_line(recipe, joined->str, error)) {
+            g_prefix_error(error, RECIPE_FILE ":%u: ", i + 1);
+            return false;
+        }
+        g_string_truncate(joined, 0);
+    }
+    if (!recipe->build)
+        return fail(error, RECIPE_FILE " needs a line `build = COMMAND`");
+    return recipe->modules || fail(error, RECIPE_FILE " needs a line `module = PATH`");
+}
+
+static bool read_into(Recipe *recipe, const char *path, GError **error) {
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    GStatBuf status;
+    if (g_stat(path, &status) == 0 && status.st_size > RECIPE_MAX_BYTES)
+        return fail(error, RECIPE_FILE " is at most 64 KiB");
+    if (!g_file_get_contents(path, &text, &length, error))
+        return false;
+    if (!g_utf8_validate_len(text, length, NULL))
+        return fail(error, RECIPE_FILE " is not UTF-8 text");
+    return parse_text(recipe, text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), error);
+}
+
+Recipe *recipe_read(const char *directory, GError **error) {
+    g_autofree char *path = g_build_filename(directory, RECIPE_FILE, NULL);
+    Recipe *recipe = g_new0(Recipe, 1);
+    if (read_into(recipe, path, error))
+        return recipe;
+    recipe_free(recipe);
+    return NULL;
+}
+
+bool recipe_check_variables(const Recipe *recipe, char **variables, GError **error) {
+    for (char **variable = variables; variable && *variable; variable++) {
+        g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
+        g_autofree char *use = g_strdup_printf("\\$\\{?%s\\b", name);
+        if (!g_regex_match_simple(use, recipe->build, 0, 0))
+            return fail(error,
+                        "the build command in " RECIPE_FILE " does not use $%s; pass it on, as in "
+                        "`make ${%s:+%s=\"$%s\"}`",
+                        name, name, name, name);
+    }
+    return true;
+}

@@ -1,0 +1,76 @@
+#include "source/git.h"
+
+#include <glib/gstdio.h>
+
+bool git_is_object_id(const char *text) {
+    return text && g_regex_match_simple("\\A([0-9a-f]{40}|[0-9a-f]{64})\\z", text, G_REGEX_RAW, 0);
+}
+
+char *git_resolve(const char *directory, const char *revision, const char *suffix) {
+    g_autofree char *name = g_strconcat(revision, suffix, NULL);
+    return GIT(directory, NULL, "rev-parse", "--quiet", "--verify", "--end-of-options", name);
+}
+
+bool git_holds(const char *repository, const char *tree) {
+    return repository && succeeded(GIT(NULL, NULL, "--git-dir", repository, "ls-tree", tree));
+}
+
+/* Through an index of its own, since `git archive` obeys export-ignore. Gives the index's lines. */
+static char *check_out(const char *repository, const char *tree, const char *target,
+                       GError **error) {
+    g_autofree char *index = g_strconcat(target, ".abba-index", NULL);
+    g_mkdir_with_parents(target, 0777);
+#define IN_TARGET(...) \
+    GIT_WITH_INDEX(target, index, error, "--git-dir", repository, "--work-tree", ".", __VA_ARGS__)
+    char *entries =
+        succeeded(IN_TARGET("read-tree", tree)) && succeeded(IN_TARGET("checkout-index", "--all"))
+            ? IN_TARGET("ls-files", "--stage")
+            : NULL;
+#undef IN_TARGET
+    g_unlink(index);
+    return entries;
+}
+
+/* An index line is "MODE ID STAGE\tPATH", and a submodule's mode is 160000. */
+static void queue_submodules(GPtrArray *queue, const char *parent, char *entries) {
+    for (char *line; (line = strsep(&entries, "\n"));) {
+        if (!g_str_has_prefix(strsep(&line, " "), "160000"))
+            continue;
+        g_ptr_array_add(queue, g_strdup(strsep(&line, " ")));
+        strsep(&line, "\t");
+        g_ptr_array_add(queue, g_build_filename(parent, line, NULL));
+    }
+}
+
+bool git_extract(const char *repository, const char *top, const char *tree, const char *target,
+                 GError **error) {
+    g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free); /* commit, path, ... */
+    g_autofree char *entries = check_out(repository, tree, target, error);
+    if (!entries)
+        return false;
+    queue_submodules(queue, "", entries);
+    for (guint i = 0; i < queue->len; i += 2) {
+        const char *commit = queue->pdata[i], *path = queue->pdata[i + 1];
+        g_autofree char *inner = g_build_filename(top, path, ".git", NULL);
+        g_autofree char *place = g_build_filename(target, path, NULL);
+        if (!g_file_test(inner, G_FILE_TEST_EXISTS))
+            continue;
+        g_autofree char *nested = check_out(inner, commit, place, error);
+        if (!nested) {
+            g_prefix_error(error, "submodule %s: ", path);
+            return false;
+        }
+        queue_submodules(queue, path, nested);
+    }
+    return true;
+}
+
+bool git_lacks(const char *tree, const char *baseline_command, GError **error) {
+    return fail(
+        error,
+        "git has no tree %.12s here, and the working tree is not that content. Ways out:\n"
+        "  git fetch --unshallow   fetch the history, in a shallow clone\n"
+        "  %-23s record a new baseline\n"
+        "  --no-replay             compare with the stored times: unpaired, and far less sensitive",
+        tree, baseline_command);
+}

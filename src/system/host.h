@@ -1,0 +1,20 @@
+/* What this machine is, and how much of it this process may use. */
+#ifndef SYSTEM_HOST_H
+#define SYSTEM_HOST_H
+
+#include "log/record.h"
+
+#include <abba.h>
+
+/* Sets date, host, os, cpu, cpus and caches. */
+void host_describe(Side *side);
+
+abba_caches host_caches(void);
+
+/* The least that the affinity mask and any container quota allow. It may be a fraction. */
+double host_cpus(void);
+
+/* Bytes that can be taken without swapping or meeting a container's limit. */
+double host_free_memory(void);
+
+#endif
