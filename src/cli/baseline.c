@@ -31,7 +31,7 @@ static bool print_comparison(const Record *first, const Record *second, double m
     return true;
 }
 
-static bool has_same_kernels(const Side *old, const Side *new, const Subject *subject) {
+static bool has_same_kernels(const Side *old, const Side *new, const LiveSide *subject) {
     Trees trees = {0};
     if (!trees_from_side(old, &trees))
         return false;
@@ -41,8 +41,8 @@ static bool has_same_kernels(const Side *old, const Side *new, const Subject *su
            g_strcmp0(side_get(old, "version"), side_get(new, "version")) == 0;
 }
 
-static bool replay(const Live *live, const char *path, const Subject *subject, GError **error) {
-    g_autoptr(Subject) old = live_open(live, path, live->variables, error);
+static bool replay(const Live *live, const char *path, const LiveSide *subject, GError **error) {
+    g_autoptr(LiveSide) old = live_open(live, path, live->variables, error);
     g_autoptr(Record) paired = old ? measure(&live->plan, old, subject, error) : NULL;
     return paired && print_comparison(paired, NULL, NAN, error);
 }
@@ -55,7 +55,7 @@ static bool compare_stored(Record *old, const Record *record, const char *why, G
     return print_comparison(old, record, STORED_MARGIN, error);
 }
 
-static bool compare_with(const Live *live, const char *path, const Subject *subject,
+static bool compare_with(const Live *live, const char *path, const LiveSide *subject,
                          const Record *record, GError **error) {
     g_autoptr(Record) old = log_read(path, error);
     if (!old)
@@ -66,14 +66,11 @@ static bool compare_with(const Live *live, const char *path, const Subject *subj
     g_autoptr(GError) obstacle = NULL;
     if (replay(live, path, subject, &obstacle) || is_interrupted())
         return true;
-    /* The ways out that follow the cause are those of `abba perf`. */
-    g_autoptr(GRegex) advice =
-        g_regex_new("(; --no-replay|\\. Ways out|:?\n).*", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autofree char *cause = g_regex_replace_literal(advice, obstacle->message, -1, 0, "", 0, NULL);
+    g_autofree char *cause = g_strndup(obstacle->message, strcspn(obstacle->message, "\n"));
     return compare_stored(old, record, cause, error);
 }
 
-void show_what_moved(const Live *live, const char *path, const Subject *subject,
+void show_what_moved(const Live *live, const char *path, const LiveSide *subject,
                      const Record *record) {
     g_autoptr(GError) error = NULL;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))

@@ -7,7 +7,7 @@
 /* Prints how `subject`, whose times are in `record`, differs from the baseline at `path`: by a
  * paired replay, or else by the stored times. A baseline that is missing or unreadable is only a
  * line on standard error, since recording a new one is the cure for that. */
-void show_what_moved(const Live *live, const char *path, const Subject *subject,
+void show_what_moved(const Live *live, const char *path, const LiveSide *subject,
                      const Record *record);
 
 #endif

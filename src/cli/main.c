@@ -37,7 +37,18 @@ static void print_usage(FILE *stream) {
 }
 
 int complain(const GError *error) {
-    fprintf(stderr, "abba: %s\n", error->message);
+    static const char *const advice[ERROR_KINDS] = {
+        [ERROR_UNNAMED_SOURCE] = "; --no-replay compares with its stored times",
+        [ERROR_NO_HISTORY] =
+            ". Replay it in a clone of abba, or compare with its stored times: --no-replay",
+        [ERROR_LOST_SOURCE] = ". Ways out:\n"
+                              "  git fetch --unshallow   fetch the history, in a shallow clone\n"
+                              "  make baseline           record a new baseline; with an abba.conf, "
+                              "abba run --baseline\n"
+                              "  --no-replay             compare with the stored times: unpaired, "
+                              "and far less sensitive",
+    };
+    fprintf(stderr, "abba: %s%s\n", error->message, advice[error_kind(error)] ?: "");
     return EXIT_USAGE;
 }
 

@@ -234,14 +234,14 @@ void live_clear(Live *live) {
     suite_free(live->suite);
 }
 
-SubjectRequest live_request(const Live *live, const char *side, char **variables) {
-    return (SubjectRequest){live->root,    home_directory(), side,          variables,
-                            live->devices, live->isa,        live->threads, false};
+SideRequest live_request(const Live *live, const char *side, char **variables) {
+    return (SideRequest){live->root,    home_directory(), side,          variables,
+                         live->devices, live->isa,        live->threads, false};
 }
 
-Subject *live_open(const Live *live, const char *side, char **variables, GError **error) {
-    SubjectRequest request = live_request(live, side, variables);
-    return subject_open(&request, error);
+LiveSide *live_open(const Live *live, const char *side, char **variables, GError **error) {
+    SideRequest request = live_request(live, side, variables);
+    return live_side_open(&request, error);
 }
 
 char *live_baseline_path(const Live *live) {

@@ -43,8 +43,8 @@ void live_clear(Live *live);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Live, live_clear)
 
 /* A request for a side with the run's device, instruction set and threads; and that, opened. */
-SubjectRequest live_request(const Live *live, const char *side, char **variables);
-Subject *live_open(const Live *live, const char *side, char **variables, GError **error);
+SideRequest live_request(const Live *live, const char *side, char **variables);
+LiveSide *live_open(const Live *live, const char *side, char **variables, GError **error);
 
 /* The path of the suite's baseline, relative where it can be. The caller frees it. */
 char *live_baseline_path(const Live *live);

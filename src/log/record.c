@@ -2,14 +2,6 @@
 
 #include <math.h>
 
-bool fail(GError **error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(ABBA_ERROR, 0, format, arguments));
-    va_end(arguments);
-    return false;
-}
-
 static void benchmark_free(void *data) {
     Benchmark *benchmark = data;
     g_free(benchmark->name);

@@ -3,14 +3,7 @@
 #ifndef LOG_RECORD_H
 #define LOG_RECORD_H
 
-#include <glib.h>
-#include <stdbool.h>
-
-/* The tool's one error domain. The message is all that matters: every error is exit 2. */
-#define ABBA_ERROR g_quark_from_static_string("abba")
-
-/* Sets the error and returns false. */
-bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#include "log/error.h"
 
 /* One round of a live run, or one row of a log. */
 typedef struct {

@@ -4,8 +4,8 @@
 
 typedef struct {
     const Study *study;
-    const Subject *before;
-    Subject *after;
+    const LiveSide *before;
+    LiveSide *after;
     GArray *trials;
     bool case_failed;
 } Calibrator;
@@ -83,7 +83,7 @@ static bool run_case(Calibrator *calibrator, Case *item, guint pass, bool *skipp
     return true;
 }
 
-GArray *calibrate(const Study *study, const Subject *before, Subject *after, guint *cases_run,
+GArray *calibrate(const Study *study, const LiveSide *before, LiveSide *after, guint *cases_run,
                   bool *case_failed, GError **error) {
     Calibrator calibrator = {study, before, after,
                              g_array_new(FALSE, FALSE, sizeof(CalibrationTrial)), false};

@@ -18,7 +18,7 @@ static void set_formatted(Side *side, const char *key, const char *format, ...) 
     side_set(side, key, value);
 }
 
-static void describe_sides(const Plan *plan, const Subject *const *subjects, guint sharing,
+static void describe_sides(const Plan *plan, const LiveSide *const *subjects, guint sharing,
                            Record *record) {
     const Side *first = record_side(record, 0);
     for (guint i = 0; i < record->sides->len; i++) {
@@ -32,12 +32,12 @@ static void describe_sides(const Plan *plan, const Subject *const *subjects, gui
             set_formatted(side, "margin", "%.15g", plan->margin);
             set_formatted(side, "cases", "%u", sharing);
         }
-        subject_describe(subjects[i], side);
+        live_side_describe(subjects[i], side);
     }
 }
 
 /* A worker gives LLVM's OpenMP runtime to both sides if either links it. */
-static void note_shared_runtime(const Subject *const *subjects, Record *record) {
+static void note_shared_runtime(const LiveSide *const *subjects, Record *record) {
     for (guint i = 0; i < 2; i++)
         if (subjects[1 - i]->targets[0].catalog->llvm_openmp &&
             side_get(record_side(record, i), "openmp-runtime"))
@@ -46,7 +46,7 @@ static void note_shared_runtime(const Subject *const *subjects, Record *record) 
 
 /* Where abba built both sides, in one environment, whatever differs between their builds came
  * from their own source or variables: it is the change under test. */
-static void mark_intended(const Subject *const *subjects, Record *record) {
+static void mark_intended(const LiveSide *const *subjects, Record *record) {
     Side *sides[] = {record_side(record, 0), record_side(record, 1)};
     bool own_builds = !subjects[0]->prebuilt && !subjects[1]->prebuilt;
     g_autoptr(GString) keys = g_string_new(NULL);
@@ -65,7 +65,7 @@ static void mark_intended(const Subject *const *subjects, Record *record) {
         side_set(sides[s], "vary", keys->str);
 }
 
-static void warn_of_oversubscription(const Subject *const *subjects, Record *record) {
+static void warn_of_oversubscription(const LiveSide *const *subjects, Record *record) {
     int threads = MAX(subjects[0]->targets[0].job_side.threads,
                       subjects[record->sides->len - 1]->targets[0].job_side.threads);
     if (threads > host_cpus())
@@ -97,7 +97,7 @@ static void warn_if_under_floor(const Entry *entry, Record *record) {
 }
 
 /* A case that the baseline holds and the suite no longer lists must show as removed. */
-static void add_removed(const Plan *plan, const Subject *before, Side *side) {
+static void add_removed(const Plan *plan, const LiveSide *before, Side *side) {
     if (!before->stored ||
         g_strcmp0(side_get(stored_side(before->stored), "suite"), plan->suite->name))
         return;
@@ -115,8 +115,8 @@ static void add_removed(const Plan *plan, const Subject *before, Side *side) {
     }
 }
 
-Record *measure(const Plan *plan, const Subject *before, const Subject *after, GError **error) {
-    const Subject *subjects[] = {before ? before : after, after};
+Record *measure(const Plan *plan, const LiveSide *before, const LiveSide *after, GError **error) {
+    const LiveSide *subjects[] = {before ? before : after, after};
     g_autoptr(Record) record = record_new();
     record->paired = before != NULL;
     if (before)

@@ -27,6 +27,6 @@ typedef struct {
 /* With `before` NULL the record has one side; otherwise it is paired. A case that fails or cannot
  * run is marked so in the record, and an interrupt leaves the finished rounds there. NULL only if
  * the suite has a mistake or no worker can be started. */
-Record *measure(const Plan *plan, const Subject *before, const Subject *after, GError **error);
+Record *measure(const Plan *plan, const LiveSide *before, const LiveSide *after, GError **error);
 
 #endif

@@ -21,10 +21,6 @@ typedef struct {
     bool warned_of_threads;
 } Schedule;
 
-static double seconds_now(void) {
-    return (double)g_get_monotonic_time() / 1e6;
-}
-
 /* The log holds what was judged, to the digit. Six digits are far finer than any noise. */
 static double to_six_digits(double value) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];

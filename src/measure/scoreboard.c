@@ -7,7 +7,7 @@ enum { DEFAULT_ROUNDS = 5, CEILING_ROUNDS = 3 };
 
 typedef struct {
     Plan plan;
-    const Subject *ours;
+    const LiveSide *ours;
     GArray *yardsticks;  /* of Yardstick */
     GPtrArray *subjects; /* one for each yardstick */
     gint64 start;
@@ -33,7 +33,7 @@ static GPtrArray *yardstick_names(const Target *target) {
 }
 
 /* The flags that all of the subject's versions on its device share; 0 if it has none there. */
-static unsigned shared_flags(const Subject *subject) {
+static unsigned shared_flags(const LiveSide *subject) {
     const Target *target = &subject->targets[0];
     unsigned flags = ~0U;
     for (guint i = 0; i < target->catalog->versions->len; i++) {
@@ -46,11 +46,10 @@ static unsigned shared_flags(const Subject *subject) {
     return flags == ~0U ? 0 : flags;
 }
 
-static bool enter(Tournament *tournament, SubjectRequest request, const char *name,
-                  GError **error) {
+static bool enter(Tournament *tournament, SideRequest request, const char *name, GError **error) {
     g_autofree char *side = g_strconcat("@", name, NULL);
     request.side = side;
-    g_autoptr(Subject) subject = subject_open(&request, error);
+    g_autoptr(LiveSide) subject = live_side_open(&request, error);
     if (!subject)
         return false;
     unsigned flags = shared_flags(subject);
@@ -62,7 +61,7 @@ static bool enter(Tournament *tournament, SubjectRequest request, const char *na
     return true;
 }
 
-static bool enter_all(Tournament *tournament, const SubjectRequest *request, char **wanted,
+static bool enter_all(Tournament *tournament, const SideRequest *request, char **wanted,
                       GError **error) {
     g_autoptr(GPtrArray) names = yardstick_names(&tournament->ours->targets[0]);
     g_autofree char *known = names_join(names);
@@ -158,12 +157,12 @@ static bool further_rounds(const Tournament *tournament, guint *pending, GError 
     return true;
 }
 
-GArray *tournament_run(const Plan *plan, const SubjectRequest *request, char **wanted,
+GArray *tournament_run(const Plan *plan, const SideRequest *request, char **wanted,
                        GError **error) {
-    g_autoptr(Subject) ours = subject_open(request, error);
+    g_autoptr(LiveSide) ours = live_side_open(request, error);
     g_autoptr(GArray) yardsticks = g_array_new(FALSE, FALSE, sizeof(Yardstick));
     g_array_set_clear_func(yardsticks, yardstick_clear);
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free);
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)live_side_free);
     Tournament tournament = {*plan, ours, yardsticks, subjects, 0};
     tournament.plan.rounds = plan->rounds ? plan->rounds : DEFAULT_ROUNDS;
     if (ours && ours->target_count > 1)

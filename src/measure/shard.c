@@ -14,11 +14,11 @@ bool shard_takes(const Plan *plan, guint index) {
 
 /* Names the source by its content, since `main` or the working tree may be other code on another
  * machine or an hour later. A module that abba built would not do: it holds its machine's paths. */
-static char *code_of(const Subject *subject, const char *root) {
+static char *code_of(const LiveSide *subject, const char *root) {
     Trees trees = subject->trees;
     if (!*subject->source && !trees_of_head(root, &trees, NULL))
         trees_of_working_tree(root, &trees, NULL);
-    if (*trees.kernels)
+    if (*trees.ids[0])
         return trees_key(&trees);
     g_autoptr(GMappedFile) file = g_mapped_file_new(subject->source, FALSE, NULL);
     if (!file)
@@ -27,7 +27,7 @@ static char *code_of(const Subject *subject, const char *root) {
     return g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, content);
 }
 
-void shard_describe(const Plan *plan, const Subject *const *subjects, Record *record) {
+void shard_describe(const Plan *plan, const LiveSide *const *subjects, Record *record) {
     Shard shard = plan->shard;
     if (!shard.count)
         return;

@@ -9,6 +9,6 @@ bool shard_takes(const Plan *plan, guint index);
 
 /* Adds to a shard's record what `abba merge` checks: which shard it is, which code each side is,
  * and where every case of the run went. Does nothing in a whole run. */
-void shard_describe(const Plan *plan, const Subject *const *subjects, Record *record);
+void shard_describe(const Plan *plan, const LiveSide *const *subjects, Record *record);
 
 #endif

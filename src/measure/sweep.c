@@ -2,13 +2,13 @@
 
 #include "system/terminal.h"
 
-static Subject *open_on_rung(SubjectRequest request, const char *key, const char *rung,
-                             GError **error) {
+static LiveSide *open_on_rung(SideRequest request, const char *key, const char *rung,
+                              GError **error) {
     if (g_str_equal(key, "isa"))
         request.isa = rung;
     else
         request.threads = (int)g_ascii_strtoll(rung, NULL, 10);
-    return subject_open(&request, error);
+    return live_side_open(&request, error);
 }
 
 static void move_benchmarks(Side *from, Side *to, const char *suffix) {
@@ -57,7 +57,7 @@ static void place_rungs(Record *whole, const Record *part, const char *key, char
 
 static Record *climb(const Plan *plan, const GPtrArray *subjects, const char *key, char **rungs,
                      GError **error) {
-    const Subject *before = subjects->pdata[0];
+    const LiveSide *before = subjects->pdata[0];
     guint steps = subjects->len - 1;
     Plan step = *plan;
     step.budget /= steps;
@@ -77,15 +77,15 @@ static Record *climb(const Plan *plan, const GPtrArray *subjects, const char *ke
     return g_steal_pointer(&whole);
 }
 
-Record *measure_ladder(const Plan *plan, SubjectRequest before, SubjectRequest after,
-                       const char *key, char **rungs, GError **error) {
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free);
+Record *measure_ladder(const Plan *plan, SideRequest before, SideRequest after, const char *key,
+                       char **rungs, GError **error) {
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)live_side_free);
     for (char **rung = rungs; *rung; rung++) {
         if (g_strv_contains((const char **)rung + 1, *rung)) {
             fail(error, "--%s lists %s twice", key, *rung);
             return NULL;
         }
-        Subject *subject = open_on_rung(rung == rungs ? before : after, key, *rung, error);
+        LiveSide *subject = open_on_rung(rung == rungs ? before : after, key, *rung, error);
         if (!subject)
             return NULL;
         g_ptr_array_add(subjects, subject);

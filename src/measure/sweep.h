@@ -7,7 +7,7 @@
 /* `key` is "threads" or "isa", and `rungs` are two or more of its values. The before side stays on
  * the first, and the after side takes each of the others. With more than two, each case's name
  * ends in /KEY=RUNG, and all share one budget and one chance of a false flag. */
-Record *measure_ladder(const Plan *plan, SubjectRequest before, SubjectRequest after,
-                       const char *key, char **rungs, GError **error);
+Record *measure_ladder(const Plan *plan, SideRequest before, SideRequest after, const char *key,
+                       char **rungs, GError **error);
 
 #endif

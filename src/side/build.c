@@ -48,7 +48,8 @@ bool build_tree(Build *build, const char *directory, const char *version, const 
     if (variables)
         g_strv_builder_addv(words, (const char **)variables);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    g_autofree char *output = program_output(directory, NULL, (const char **)argv, error);
+    g_autofree char *output =
+        tool_output((Launch){.argv = (const char **)argv, .directory = directory}, error);
     if (!output)
         return false;
     read_products(build, directory, output);
@@ -56,7 +57,7 @@ bool build_tree(Build *build, const char *directory, const char *version, const 
 }
 
 char *build_compiler(void) {
-    return program_output(NULL, NULL, (const char *[]){"cc", "--version", NULL}, NULL);
+    return TOOL(NULL, NULL, "cc", "--version");
 }
 
 /* It stands in for a default build, so it must come from the compiler that would make one now. */
@@ -129,7 +130,7 @@ bool build_file(Build *build, const char *path, const char *root, const char *ho
     g_strv_builder_add_many(words, recorded, include, source, "-o", module, NULL);
     g_strv_builder_addv(words, (const char **)last_words);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    g_autofree char *output = program_output(NULL, NULL, (const char **)argv, error);
+    g_autofree char *output = tool_output((Launch){.argv = (const char **)argv}, error);
     if (output)
         g_ptr_array_add(build->modules, g_steal_pointer(&module));
     return output;

@@ -3,11 +3,12 @@
 #include "source/conf.h"
 #include "source/git.h"
 #include "source/project.h"
-#include "source/repository.h"
+#include "source/store.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <math.h>
 #include <sys/file.h>
 #include <utime.h>
 
@@ -17,11 +18,11 @@ enum { KEPT_BUILDS = 32 };
 #define COPY "copy"
 #define RECEIPT "receipt"
 
-static char *place_for(const Order *order, const Recipe *today) {
-    g_autofree char *variables = order->variables ? g_strjoinv("\n", order->variables) : NULL;
+static char *place_for(const BuildRequest *request, const Conf *today) {
+    g_autofree char *variables = request->variables ? g_strjoinv("\n", request->variables) : NULL;
     g_autoptr(GString) identity = g_string_new(NULL);
-    g_string_printf(identity, "%s\n%s\n%s\n%d\n%s", order->trees->source, today->build, order->home,
-                    order->separate, variables ? variables : "");
+    g_string_printf(identity, "%s\n%s\n%s\n%d\n%s", request->trees->ids[0], today->build,
+                    request->home, request->separate, variables ? variables : "");
     /* One side must not be left over from another compiler or other flags. */
     static const char *const settings[] = {"PATH",     "CC",       "CXX",    "CFLAGS",
                                            "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
@@ -31,45 +32,45 @@ static char *place_for(const Order *order, const Recipe *today) {
     g_string_append(identity, compiler ? compiler : "");
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity->str, -1);
     g_autofree char *name = g_strdup_printf("builds/%.16s", hash);
-    return project_scratch(order->root, name);
+    return project_scratch(request->root, name);
 }
 
-static Recipe *recipe_for(const Order *order, const char *directory, GError **error) {
-    g_autofree char *own = g_build_filename(directory, RECIPE_FILE, NULL);
-    return recipe_read(g_file_test(own, G_FILE_TEST_EXISTS) ? directory : order->root, error);
+static Conf *conf_for(const BuildRequest *request, const char *directory, GError **error) {
+    g_autofree char *own = g_build_filename(directory, CONF_FILE, NULL);
+    return conf_read(g_file_test(own, G_FILE_TEST_EXISTS) ? directory : request->root, error);
 }
 
-static bool run_command(const Order *order, const Recipe *recipe, const char *directory,
+static bool run_command(const BuildRequest *request, const Conf *conf, const char *directory,
                         GError **error) {
     const char *inherited = g_getenv("CPATH");
     g_autofree char *headers =
-        g_strconcat("CPATH=", order->home, "/include", inherited ? ":" : "", inherited, NULL);
-    g_autofree char *script = g_strconcat("exec >&2; ", recipe->build, NULL);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "env", headers, NULL);
-    if (order->variables)
-        g_strv_builder_addv(words, (const char **)order->variables);
-    g_strv_builder_add_many(words, "sh", "-ec", script, NULL);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-    g_autoptr(GError) cause = NULL;
-    if (succeeded(program_output(directory, NULL, (const char **)argv, &cause)))
-        return true;
-    const char *printed = strchr(cause->message, '\n');
-    return fail(error, "`%s` failed in %s:\n%s", recipe->build, directory,
-                printed ? printed + 1 : cause->message);
+        g_strconcat("CPATH=", request->home, "/include", inherited ? ":" : "", inherited, NULL);
+    g_autofree char *script = g_strconcat("exec >&2; ", conf->build, NULL);
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_strv_builder_add(all, headers);
+    if (request->variables)
+        g_strv_builder_addv(all, (const char **)request->variables);
+    g_auto(GStrv) settings = g_strv_builder_end(all);
+    Launch launch = {.argv = (const char *[]){"sh", "-ec", script, NULL},
+                     .directory = directory,
+                     .settings = (const char **)settings};
+    g_auto(Process) shell = {0};
+    return process_run(&shell, launch, INFINITY, error) &&
+           (process_succeeded(&shell) || fail(error, "`%s` failed in %s:\n%s", conf->build,
+                                              directory, g_strchomp(shell.errors->str)));
 }
 
 /* Either would give both sides the working tree's code. */
-static bool check_stays_inside(const Recipe *recipe, const char *top, const char *copy,
+static bool check_stays_inside(const Conf *conf, const char *top, const char *copy,
                                const char *directory, GError **error) {
     g_autofree char *escaped = g_regex_escape_string(top, -1);
     g_autofree char *mention = g_strdup_printf("(?<![\\w/.-]{3})%s(?![\\w.-])", escaped);
-    if (strlen(top) > 1 && g_regex_match_simple(mention, recipe->build, G_REGEX_RAW, 0))
+    if (strlen(top) > 1 && g_regex_match_simple(mention, conf->build, G_REGEX_RAW, 0))
         return fail(error,
                     "the build command names %s: use relative paths, since each side is "
                     "built in its own copy",
                     top);
-    for (char **module = recipe->modules; *module; module++) {
+    for (char **module = conf->modules; *module; module++) {
         g_autofree char *path = g_canonicalize_filename(*module, directory);
         if (!g_str_has_prefix(path, copy) || path[strlen(copy)] != '/')
             return fail(error, "the module %s lies outside the repository", *module);
@@ -77,47 +78,44 @@ static bool check_stays_inside(const Recipe *recipe, const char *top, const char
     return true;
 }
 
-static bool make_anew(const Order *order, const char *place, const char *directory,
+static bool make_anew(const BuildRequest *request, const char *place, const char *directory,
                       GError **error) {
-    g_autofree char *top = repository_top(order->root);
+    g_autofree char *top = store_top(request->root);
     g_autofree char *copy = g_build_filename(place, COPY, NULL);
     g_autofree char *start = g_build_filename(place, "started", NULL);
     g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
-    if (!remove_directory(place, error) ||
-        !repository_extract(order->root, order->trees, copy, error))
+    if (!succeeded(TOOL(NULL, error, "rm", "-rf", place)) ||
+        !store_extract(request->root, request->trees, copy, error))
         return false;
     g_mkdir_with_parents(directory, 0777);
-    g_autoptr(Recipe) recipe = recipe_for(order, directory, error);
-    if (!recipe || !recipe_check_variables(recipe, order->variables, error) ||
-        !check_stays_inside(recipe, top, copy, directory, error))
+    g_autoptr(Conf) conf = conf_for(request, directory, error);
+    if (!conf || !conf_check_variables(conf, request->variables, error) ||
+        !check_stays_inside(conf, top, copy, directory, error))
         return false;
     /* One that was committed by mistake would look up to date. */
-    for (char **module = recipe->modules; *module; module++) {
+    for (char **module = conf->modules; *module; module++) {
         g_autofree char *path = g_canonicalize_filename(*module, directory);
         g_unlink(path);
     }
-    if (!g_file_set_contents(start, "", 0, error) || !run_command(order, recipe, directory, error))
+    if (!g_file_set_contents(start, "", 0, error) || !run_command(request, conf, directory, error))
         return false;
-    g_autofree char *libraries =
-        program_output(NULL, NULL,
-                       (const char *[]){"find", copy, "-newer", start, "(", "-name", "*.so", "-o",
-                                        "-name", "*.so.*", ")", NULL},
-                       error);
+    g_autofree char *libraries = TOOL(NULL, error, "find", copy, "-newer", start, "(", "-name",
+                                      "*.so", "-o", "-name", "*.so.*", ")");
     return libraries && g_file_set_contents(receipt, libraries, -1, error);
 }
 
-static bool collect(Build *build, const Order *order, const char *place, GError **error) {
+static bool collect(Build *build, const BuildRequest *request, const char *place, GError **error) {
     g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
     g_autofree char *libraries = NULL;
-    g_autoptr(Recipe) recipe = recipe_for(order, build->directory, error);
-    if (!recipe || !g_file_get_contents(receipt, &libraries, NULL, error))
+    g_autoptr(Conf) conf = conf_for(request, build->directory, error);
+    if (!conf || !g_file_get_contents(receipt, &libraries, NULL, error))
         return false;
     build->libraries = g_strsplit(libraries, "\n", -1);
-    for (char **module = recipe->modules; *module; module++) {
+    for (char **module = conf->modules; *module; module++) {
         char *path = g_canonicalize_filename(*module, build->directory);
         g_ptr_array_add(build->modules, path);
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return fail(error, "`%s` did not make %s in %s", recipe->build, *module,
+            return fail(error, "`%s` did not make %s in %s", conf->build, *module,
                         build->directory);
     }
     g_utime(place, NULL);
@@ -128,8 +126,7 @@ static bool collect(Build *build, const Order *order, const char *place, GError 
 
 static void remove_old_builds(const char *place) {
     g_autofree char *parent = g_path_get_dirname(place);
-    g_autofree char *newest_first =
-        program_output(parent, NULL, (const char *[]){"ls", "-t", NULL}, NULL);
+    g_autofree char *newest_first = TOOL(parent, NULL, "ls", "-t");
     int rank = 0;
     for (char *rest = newest_first, *name; (name = strsep(&rest, "\n"));) {
         if (++rank <= KEPT_BUILDS)
@@ -139,24 +136,24 @@ static void remove_old_builds(const char *place) {
         int claim = open(receipt, O_RDWR | O_CLOEXEC);
         if (claim < 0 || flock(claim, LOCK_EX | LOCK_NB) == 0) {
             g_unlink(receipt);
-            remove_directory(old, NULL);
+            succeeded(TOOL(NULL, NULL, "rm", "-rf", old));
         }
         if (claim >= 0)
             g_close(claim, NULL);
     }
 }
 
-bool workshop_build(Build *build, const Order *order, GError **error) {
-    g_autoptr(Recipe) today = recipe_read(order->root, error);
+bool build_by_conf(Build *build, const BuildRequest *request, GError **error) {
+    g_autoptr(Conf) today = conf_read(request->root, error);
     if (!today)
         return false;
-    g_autofree char *place = place_for(order, today);
+    g_autofree char *place = place_for(request, today);
     g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
-    g_autofree char *prefix = GIT(order->root, NULL, "rev-parse", "--show-prefix");
+    g_autofree char *prefix = GIT(request->root, NULL, "rev-parse", "--show-prefix");
     build->directory = g_build_filename(place, COPY, prefix, NULL);
     bool built = (g_file_test(receipt, G_FILE_TEST_EXISTS) ||
-                  make_anew(order, place, build->directory, error)) &&
-                 collect(build, order, place, error);
+                  make_anew(request, place, build->directory, error)) &&
+                 collect(build, request, place, error);
     remove_old_builds(place);
     return built;
 }

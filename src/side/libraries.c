@@ -39,13 +39,13 @@ static void add_listed(GString *list, const char *printed, const char *directory
     }
 }
 
-bool dependencies_list(const Build *build, JobSide *side, GError **error) {
+bool libraries_list(const Build *build, JobSide *side, GError **error) {
     g_autofree char *search_path = search_path_for(build);
     g_autoptr(GString) list = g_string_new("\n");
     for (guint i = 0; i < build->modules->len; i++) {
         /* Whatever is wrong with a module, loading it gives the better message. */
-        const char *argv[] = {"env", search_path, "ldd", build->modules->pdata[i], NULL};
-        g_autofree char *printed = program_output(build->directory, NULL, argv, NULL);
+        g_autofree char *printed =
+            TOOL(build->directory, NULL, "env", search_path, "ldd", build->modules->pdata[i]);
         add_listed(list, printed ? printed : "", build->directory);
     }
     return g_strlcpy(side->dependencies, list->str + 1, sizeof side->dependencies) <

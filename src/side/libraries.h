@@ -8,6 +8,6 @@
 
 /* Fills in side->dependencies. Libraries that the build made come before any others of their name.
  */
-bool dependencies_list(const Build *build, JobSide *side, GError **error);
+bool libraries_list(const Build *build, JobSide *side, GError **error);
 
 #endif

@@ -36,23 +36,21 @@ static bool is_module(const char *path) {
     return whole && memcmp(magic, "\177ELF", sizeof magic) == 0;
 }
 
-static void split_side(Subject *subject, const char *side) {
+static void split_side(LiveSide *subject, const char *side) {
     const char *at = strrchr(side, '@');
     bool has_version = at && is_name(at + 1) && !is_file(side);
     subject->source = has_version ? g_strndup(side, at - side) : g_strdup(side);
     subject->version = g_strdup(has_version ? at + 1 : "");
 }
 
-static bool read_stored(Subject *subject, GError **error) {
+static bool read_stored(LiveSide *subject, GError **error) {
     subject->stored = log_read(subject->source, error);
     if (!subject->stored)
         return false;
     const Side *side = stored_side(subject->stored);
     if (!trees_from_side(side, &subject->trees))
-        return fail(error,
-                    "%s names no git trees, so it cannot be replayed; --no-replay compares with "
-                    "its stored times",
-                    subject->source);
+        return fail_as(error, ERROR_UNNAMED_SOURCE,
+                       "%s names no git trees, so it cannot be replayed", subject->source);
     const char *version = side_get(side, "version");
     if (!version || *subject->version)
         return true;
@@ -62,25 +60,26 @@ static bool read_stored(Subject *subject, GError **error) {
            fail(error, "%s: '%s' is no version's name", subject->source, version);
 }
 
-static bool name_trees(Subject *subject, const char *root, GError **error) {
+static bool name_trees(LiveSide *subject, const char *root, GError **error) {
     return is_file(subject->source)
                ? read_stored(subject, error)
                : trees_of_revision(root, subject->source, &subject->trees, error);
 }
 
-static bool build_own_project(Subject *subject, const SubjectRequest *request, GError **error) {
+static bool build_own_project(LiveSide *subject, const SideRequest *request, GError **error) {
     Trees current;
-    Order order = {request->root, request->home, *subject->source ? &subject->trees : &current,
-                   request->variables, request->separate};
+    BuildRequest wanted = {request->root, request->home,
+                           *subject->source ? &subject->trees : &current, request->variables,
+                           request->separate};
     bool built = *subject->source || trees_of_working_tree(request->root, &current, error);
     for (int i = 0; built && i < subject->target_count; i++)
-        built = workshop_build(&subject->targets[i].build, &order, error);
+        built = build_by_conf(&subject->targets[i].build, &wanted, error);
     return built;
 }
 
-static bool build_kernels(Subject *subject, const SubjectRequest *request, GError **error) {
+static bool build_kernels(LiveSide *subject, const SideRequest *request, GError **error) {
     g_autofree char *directory = *subject->source
-                                     ? snapshot_extract(request->root, &subject->trees, error)
+                                     ? store_snapshot(request->root, &subject->trees, error)
                                      : g_strdup(request->root);
     bool built = directory && variables_check(directory, request->variables, error);
     g_auto(GStrv) variables = g_strdupv(request->variables);
@@ -88,13 +87,13 @@ static bool build_kernels(Subject *subject, const SubjectRequest *request, GErro
         variables = g_environ_setenv(variables, "COPY", "1", TRUE);
     for (int i = 0; built && i < subject->target_count; i++) {
         Target *target = &subject->targets[i];
-        built = (project_kind(directory) == PROJECT_INSTALLED ? build_installed : build_tree)(
+        built = (project_builds_in_place(directory) ? build_tree : build_installed)(
             &target->build, directory, subject->version, target->device, variables, error);
     }
     return built;
 }
 
-static bool build_one_file(Subject *subject, const SubjectRequest *request, GError **error) {
+static bool build_one_file(LiveSide *subject, const SideRequest *request, GError **error) {
     bool built = true;
     for (int i = 0; built && i < subject->target_count; i++)
         built = build_file(&subject->targets[i].build, subject->source, request->root,
@@ -102,7 +101,7 @@ static bool build_one_file(Subject *subject, const SubjectRequest *request, GErr
     return built;
 }
 
-static bool build_targets(Subject *subject, const SubjectRequest *request, GError **error) {
+static bool build_targets(LiveSide *subject, const SideRequest *request, GError **error) {
     const char *source = subject->source;
     subject->prebuilt = is_module(source);
     for (int i = 0; subject->prebuilt && i < subject->target_count; i++)
@@ -138,7 +137,7 @@ static bool hold_modules(Target *target, GError **error) {
     return true;
 }
 
-static bool load_target(Target *target, const Subject *subject, const SubjectRequest *request,
+static bool load_target(Target *target, const LiveSide *subject, const SideRequest *request,
                         GError **error) {
     JobSide *side = &target->job_side;
     const GPtrArray *modules = target->build.modules;
@@ -149,7 +148,7 @@ static bool load_target(Target *target, const Subject *subject, const SubjectReq
     g_strlcpy(side->version, subject->version, NAME_SIZE);
     g_strlcpy(side->isa, request->isa ? request->isa : "", NAME_SIZE);
     side->threads = request->threads;
-    if (!dependencies_list(&target->build, side, error))
+    if (!libraries_list(&target->build, side, error))
         return false;
     target->catalog = catalog_load(side, target->device, error);
     if (!target->catalog || !hold_modules(target, error))
@@ -162,7 +161,7 @@ static bool load_target(Target *target, const Subject *subject, const SubjectReq
     return fail(error, "unknown instruction set '%s'; known: %s", request->isa, known);
 }
 
-static bool check_version(const Subject *subject, GError **error) {
+static bool check_version(const LiveSide *subject, GError **error) {
     g_autoptr(GPtrArray) names = names_new();
     for (int t = 0; t < subject->target_count; t++) {
         const Target *target = &subject->targets[t];
@@ -177,7 +176,7 @@ static bool check_version(const Subject *subject, GError **error) {
     return fail(error, "unknown version '%s'; known: %s", subject->version, known);
 }
 
-static bool add_targets(Subject *subject, const char *devices, GError **error) {
+static bool add_targets(LiveSide *subject, const char *devices, GError **error) {
     g_auto(GStrv) names = g_strsplit(devices ? devices : "cpu", ",", -1);
     if (devices && !matches("^(cpu|gpu|cpu,gpu|gpu,cpu)$", devices))
         return fail(error, "unknown device '%s'; known: cpu, gpu, and cpu,gpu for both", devices);
@@ -196,7 +195,7 @@ static bool check_variables(char **variables, GError **error) {
     return true;
 }
 
-static bool make_ready(Subject *subject, const SubjectRequest *request, GError **error) {
+static bool make_ready(LiveSide *subject, const SideRequest *request, GError **error) {
     split_side(subject, request->side ? request->side : "");
     subject->variables = request->variables ? g_strjoinv(" ", request->variables) : g_strdup("");
     if (!check_variables(request->variables, error) ||
@@ -208,19 +207,19 @@ static bool make_ready(Subject *subject, const SubjectRequest *request, GError *
     return check_version(subject, error);
 }
 
-Subject *subject_open(const SubjectRequest *request, GError **error) {
-    Subject *subject = g_new0(Subject, 1);
+LiveSide *live_side_open(const SideRequest *request, GError **error) {
+    LiveSide *subject = g_new0(LiveSide, 1);
     int lock = project_hold(request->root, "build", error);
     bool ready = lock >= 0 && make_ready(subject, request, error);
     if (lock >= 0)
         close(lock);
     if (ready)
         return subject;
-    subject_free(subject);
+    live_side_free(subject);
     return NULL;
 }
 
-void subject_free(Subject *subject) {
+void live_side_free(LiveSide *subject) {
     if (!subject)
         return;
     for (int i = 0; i < subject->target_count; i++) {
@@ -241,7 +240,7 @@ const char *target_absent(const Target *target) {
     return target->build.absent ? target->build.absent : target->catalog->absent;
 }
 
-void subject_describe(const Subject *subject, Side *side) {
+void live_side_describe(const LiveSide *subject, Side *side) {
     const Target *first = &subject->targets[0];
     const GPtrArray *here = first->catalog->isas_here;
     g_autofree char *threads = g_strdup_printf("%d", first->job_side.threads);

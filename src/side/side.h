@@ -16,7 +16,7 @@ typedef struct {
     const char *isa;         /* NULL: the widest here */
     int threads;
     bool separate; /* build it anew, apart from the usual build of the same code */
-} SubjectRequest;
+} SideRequest;
 
 /* A subject on one device. */
 typedef struct {
@@ -37,15 +37,15 @@ typedef struct {
     Record *stored; /* the log that it replays, or NULL */
     int target_count;
     Target targets[MAX_DEVICES];
-} Subject;
+} LiveSide;
 
 /* An unknown version, instruction set or device is an error that lists the known ones. */
-Subject *subject_open(const SubjectRequest *request, GError **error);
-void subject_free(Subject *subject);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+LiveSide *live_side_open(const SideRequest *request, GError **error);
+void live_side_free(LiveSide *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LiveSide, live_side_free)
 
 /* Sets the settings that say what it is and how it was built. */
-void subject_describe(const Subject *subject, Side *side);
+void live_side_describe(const LiveSide *subject, Side *side);
 
 /* Why the target's device cannot be used here, or NULL. */
 const char *target_absent(const Target *target);

@@ -2,18 +2,18 @@
 
 #include <glib/gstdio.h>
 
-enum { RECIPE_MAX_BYTES = 1 << 16 };
+enum { CONF_MAX_BYTES = 1 << 16 };
 
 #define QUOTED "(?:\"[^\"]*\"|'[^']*')"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-void recipe_free(Recipe *recipe) {
-    if (!recipe)
+void conf_free(Conf *conf) {
+    if (!conf)
         return;
-    g_free(recipe->build);
-    g_strfreev(recipe->modules);
-    g_strfreev(recipe->sources);
-    g_free(recipe);
+    g_free(conf->build);
+    g_strfreev(conf->modules);
+    g_strfreev(conf->sources);
+    g_free(conf);
 }
 
 /* Spaces or commas separate the paths, and a shell's quotes keep one together. A list may stand in
@@ -34,13 +34,13 @@ static bool parse_paths(const char *value, char ***paths, GError **error) {
     return true;
 }
 
-static bool parse_setting(Recipe *recipe, const char *key, const char *value, GError **error) {
-    char ***paths = g_regex_match_simple("^modules?$", key, 0, 0)   ? &recipe->modules
-                    : g_regex_match_simple("^sources?$", key, 0, 0) ? &recipe->sources
+static bool parse_setting(Conf *conf, const char *key, const char *value, GError **error) {
+    char ***paths = g_regex_match_simple("^modules?$", key, 0, 0)   ? &conf->modules
+                    : g_regex_match_simple("^sources?$", key, 0, 0) ? &conf->sources
                                                                     : NULL;
     if (!paths && !g_str_equal(key, "build"))
         return fail(error, "unknown key '%s'; known: build, module, sources", key);
-    if (paths ? *paths != NULL : recipe->build != NULL)
+    if (paths ? *paths != NULL : conf->build != NULL)
         return fail(error, "`%s` is given twice", key);
     if (!*value || *value == '#')
         return fail(error, "`%s` has no value", key);
@@ -49,11 +49,11 @@ static bool parse_setting(Recipe *recipe, const char *key, const char *value, GE
     if (strchr(value, ' ') && g_regex_match_simple("^" QUOTED "$", value, 0, 0))
         return fail(error, "drop the quotes around the command: a shell would take it all for a "
                            "program's name");
-    recipe->build = g_strdup(value);
+    conf->build = g_strdup(value);
     return true;
 }
 
-static bool parse_line(Recipe *recipe, char *line, GError **error) {
+static bool parse_line(Conf *conf, char *line, GError **error) {
     if (g_regex_match_simple("^(\\[[\\w ]*\\]$|[#;]|$)", g_strstrip(line), 0, 0))
         return true;
     if (!g_regex_match_simple("^\\w+\\s*[=:]", line, 0, 0))
@@ -61,10 +61,10 @@ static bool parse_line(Recipe *recipe, char *line, GError **error) {
     char *value = line;
     g_autofree char *key = g_ascii_strdown(g_strchomp(strsep(&value, "=:")), -1);
     /* The rest of Make's := */
-    return parse_setting(recipe, key, g_strchug(value + (*value == '=')), error);
+    return parse_setting(conf, key, g_strchug(value + (*value == '=')), error);
 }
 
-static bool parse_text(Recipe *recipe, const char *text, GError **error) {
+static bool parse_text(Conf *conf, const char *text, GError **error) {
     g_autoptr(GString) plain = g_string_new(text);
     g_string_replace(plain, NO_BREAK_SPACE, " ", 0);
     g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", plain->str, 0, 0);
@@ -75,48 +75,75 @@ static bool parse_text(Recipe *recipe, const char *text, GError **error) {
             g_string_truncate(joined, joined->len - 1);
             continue;
         }
-        if (!parse_line(recipe, joined->str, error)) {
-            g_prefix_error(error, RECIPE_FILE ":%u: ", i + 1);
+        if (!parse_line(conf, joined->str, error)) {
+            g_prefix_error(error, CONF_FILE ":%u: ", i + 1);
             return false;
         }
         g_string_truncate(joined, 0);
     }
-    if (!recipe->build)
-        return fail(error, RECIPE_FILE " needs a line `build = COMMAND`");
-    return recipe->modules || fail(error, RECIPE_FILE " needs a line `module = PATH`");
+    if (!conf->build)
+        return fail(error, CONF_FILE " needs a line `build = COMMAND`");
+    return conf->modules || fail(error, CONF_FILE " needs a line `module = PATH`");
 }
 
-static bool read_into(Recipe *recipe, const char *path, GError **error) {
+static bool read_into(Conf *conf, const char *path, GError **error) {
     g_autofree char *text = NULL;
     gsize length = 0;
     GStatBuf status;
-    if (g_stat(path, &status) == 0 && status.st_size > RECIPE_MAX_BYTES)
-        return fail(error, RECIPE_FILE " is at most 64 KiB");
+    if (g_stat(path, &status) == 0 && status.st_size > CONF_MAX_BYTES)
+        return fail(error, CONF_FILE " is at most 64 KiB");
     if (!g_file_get_contents(path, &text, &length, error))
         return false;
     if (!g_utf8_validate_len(text, length, NULL))
-        return fail(error, RECIPE_FILE " is not UTF-8 text");
-    return parse_text(recipe, text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), error);
+        return fail(error, CONF_FILE " is not UTF-8 text");
+    return parse_text(conf, text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), error);
 }
 
-Recipe *recipe_read(const char *directory, GError **error) {
-    g_autofree char *path = g_build_filename(directory, RECIPE_FILE, NULL);
-    Recipe *recipe = g_new0(Recipe, 1);
-    if (read_into(recipe, path, error))
-        return recipe;
-    recipe_free(recipe);
+Conf *conf_read(const char *directory, GError **error) {
+    g_autofree char *path = g_build_filename(directory, CONF_FILE, NULL);
+    Conf *conf = g_new0(Conf, 1);
+    if (read_into(conf, path, error))
+        return conf;
+    conf_free(conf);
     return NULL;
 }
 
-bool recipe_check_variables(const Recipe *recipe, char **variables, GError **error) {
+bool conf_check_variables(const Conf *conf, char **variables, GError **error) {
     for (char **variable = variables; variable && *variable; variable++) {
         g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
         g_autofree char *use = g_strdup_printf("\\$\\{?%s\\b", name);
-        if (!g_regex_match_simple(use, recipe->build, 0, 0))
+        if (!g_regex_match_simple(use, conf->build, 0, 0))
             return fail(error,
-                        "the build command in " RECIPE_FILE " does not use $%s; pass it on, as in "
+                        "the build command in " CONF_FILE " does not use $%s; pass it on, as in "
                         "`make ${%s:+%s=\"$%s\"}`",
                         name, name, name, name);
     }
     return true;
+}
+
+static void add_pathspec(GStrvBuilder *specs, const char *magic, const char *root,
+                         const char *path) {
+    g_autofree char *whole = g_canonicalize_filename(path, root);
+    g_autofree char *spec = g_strconcat(":(literal", magic, ")", whole, NULL);
+    g_strv_builder_add(specs, spec);
+}
+
+char **conf_sources(const char *root, const char *top, GError **error) {
+    g_autoptr(Conf) conf = conf_read(root, error);
+    if (!conf)
+        return NULL;
+    g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
+    for (char **source = conf->sources; source && *source; source++) {
+        g_autofree char *path = g_canonicalize_filename(*source, root);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+            fail(error, CONF_FILE ": the source '%s' is no file or directory%s", *source,
+                 strpbrk(*source, "*?") ? "; name a directory, since patterns are not expanded"
+                                        : "");
+            return NULL;
+        }
+        add_pathspec(specs, "", root, *source);
+    }
+    add_pathspec(specs, "", root, conf->sources ? CONF_FILE : top);
+    add_pathspec(specs, ",exclude", root, "baselines");
+    return g_strv_builder_end(specs);
 }

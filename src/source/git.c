@@ -2,6 +2,21 @@
 
 #include <glib/gstdio.h>
 
+char *git_output(const char *directory, const char *index, const char *const *words, char **paths,
+                 GError **error) {
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_strv_builder_add_many(all, "git", "--no-optional-locks", "-c", "core.splitIndex=false", "-c",
+                            "core.sparseCheckout=false", "-c", "core.quotePath=false", NULL);
+    g_strv_builder_addv(all, (const char **)words);
+    if (paths)
+        g_strv_builder_addv(all, (const char **)paths);
+    g_auto(GStrv) argv = g_strv_builder_end(all);
+    return tool_output((Launch){.argv = (const char **)argv,
+                                .directory = directory,
+                                .settings = (const char *[]){index, NULL}},
+                       error);
+}
+
 bool git_is_object_id(const char *text) {
     return text && g_regex_match_simple("\\A([0-9a-f]{40}|[0-9a-f]{64})\\z", text, G_REGEX_RAW, 0);
 }
@@ -18,16 +33,18 @@ bool git_holds(const char *repository, const char *tree) {
 /* Through an index of its own, since `git archive` obeys export-ignore. Gives the index's lines. */
 static char *check_out(const char *repository, const char *tree, const char *target,
                        GError **error) {
-    g_autofree char *index = g_strconcat(target, ".abba-index", NULL);
+    g_autofree char *index = g_strconcat("GIT_INDEX_FILE=", target, ".abba-index", NULL);
     g_mkdir_with_parents(target, 0777);
-#define IN_TARGET(...) \
-    GIT_WITH_INDEX(target, index, error, "--git-dir", repository, "--work-tree", ".", __VA_ARGS__)
+#define IN_TARGET(...)                                                                           \
+    git_output(target, index,                                                                    \
+               (const char *[]){"--git-dir", repository, "--work-tree", ".", __VA_ARGS__, NULL}, \
+               NULL, error)
     char *entries =
         succeeded(IN_TARGET("read-tree", tree)) && succeeded(IN_TARGET("checkout-index", "--all"))
             ? IN_TARGET("ls-files", "--stage")
             : NULL;
 #undef IN_TARGET
-    g_unlink(index);
+    g_unlink(strchr(index, '=') + 1);
     return entries;
 }
 
@@ -63,14 +80,4 @@ bool git_extract(const char *repository, const char *top, const char *tree, cons
         queue_submodules(queue, path, nested);
     }
     return true;
-}
-
-bool git_lacks(const char *tree, const char *baseline_command, GError **error) {
-    return fail(
-        error,
-        "git has no tree %.12s here, and the working tree is not that content. Ways out:\n"
-        "  git fetch --unshallow   fetch the history, in a shallow clone\n"
-        "  %-23s record a new baseline\n"
-        "  --no-replay             compare with the stored times: unpaired, and far less sensitive",
-        tree, baseline_command);
 }

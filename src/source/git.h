@@ -4,14 +4,13 @@
 
 #include "system/process.h"
 
-/* Runs git in a directory, as program_output does. */
-#define GIT(directory, error, ...) GIT_WITH_INDEX(directory, NULL, error, __VA_ARGS__)
-#define GIT_WITH_INDEX(directory, index, error, ...)                                           \
-    program_output(directory, index,                                                           \
-                   (const char *[]){"git", "-c", "core.splitIndex=false", "-c",                \
-                                    "core.sparseCheckout=false", "-c", "core.quotePath=false", \
-                                    __VA_ARGS__, NULL},                                        \
-                   error)
+/* Runs git in a directory, as tool_output does. `index` is "GIT_INDEX_FILE=PATH" or NULL, and
+ * `paths`, which may be NULL, follow the words. */
+char *git_output(const char *directory, const char *index, const char *const *words, char **paths,
+                 GError **error);
+#define GIT_ON(directory, paths, error, ...) \
+    git_output(directory, NULL, (const char *[]){__VA_ARGS__, NULL}, paths, error)
+#define GIT(directory, error, ...) GIT_ON(directory, NULL, error, __VA_ARGS__)
 
 bool git_is_object_id(const char *text);
 
@@ -25,8 +24,5 @@ bool git_holds(const char *repository, const char *tree);
  * checked out under `top`; the others stay empty. */
 bool git_extract(const char *repository, const char *top, const char *tree, const char *target,
                  GError **error);
-
-/* Says that a baseline's source is not to be had, and names the ways out. */
-bool git_lacks(const char *tree, const char *baseline_command, GError **error);
 
 #endif

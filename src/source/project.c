@@ -18,20 +18,29 @@ char *project_find(const char *home) {
     g_autofree char *directory = g_get_current_dir();
     for (char *slash = strchr(directory, '\0'); slash; slash = strrchr(directory, '/')) {
         *slash = '\0';
-        if (has_file(directory, RECIPE_FILE) || has_file(directory, "kernels/build.mk"))
+        if (has_file(directory, CONF_FILE) || has_file(directory, "kernels/build.mk"))
             return g_strdup(*directory ? directory : "/");
     }
     return g_strdup(home);
 }
 
 ProjectKind project_kind(const char *root) {
-    if (has_file(root, RECIPE_FILE))
+    if (has_file(root, CONF_FILE))
         return PROJECT_OWN;
     return has_file(root, INSTALL_RECEIPT) ? PROJECT_INSTALLED : PROJECT_CHECKOUT;
 }
 
+static bool can_write(const char *directory, int mode) {
+    return g_mkdir_with_parents(directory, mode) == 0 && access(directory, W_OK) == 0;
+}
+
+bool project_builds_in_place(const char *root) {
+    g_autofree char *build = g_build_filename(root, "build", NULL);
+    return project_kind(root) == PROJECT_CHECKOUT && can_write(build, 0777);
+}
+
 char *project_scratch(const char *root, const char *name) {
-    if (project_kind(root) == PROJECT_CHECKOUT)
+    if (project_builds_in_place(root))
         return g_build_filename(root, "build", name, NULL);
     /* A new installation starts afresh, since a package's files may be dated before old objects. */
     g_autofree char *receipt = g_build_filename(root, INSTALL_RECEIPT, NULL);
@@ -40,7 +49,13 @@ char *project_scratch(const char *root, const char *name) {
     g_autofree char *identity = g_strdup_printf("%s %jd", root, (intmax_t)status.st_mtime);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity, -1);
     hash[16] = '\0';
-    return g_build_filename(g_get_user_cache_dir(), "abba", hash, name, NULL);
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "abba", NULL);
+    /* A container's user often has no home. Anyone could have made this one first. */
+    g_autofree char *spare = g_strdup_printf("%s/abba-%u", g_get_tmp_dir(), getuid());
+    bool homeless = !can_write(cache, 0777) && can_write(spare, 0700) &&
+                    g_lstat(spare, &status) == 0 && status.st_uid == getuid() &&
+                    !(status.st_mode & (S_IWGRP | S_IWOTH));
+    return g_build_filename(homeless ? spare : cache, hash, name, NULL);
 }
 
 /* NFS locks only a file that is open for writing. */

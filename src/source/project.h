@@ -18,7 +18,10 @@ char *project_find(const char *home);
 
 ProjectKind project_kind(const char *root);
 
-/* A path in the directory where abba builds: build/ in a checkout, and otherwise one in the user's
+/* Whether it is a checkout whose build/ can be written. */
+bool project_builds_in_place(const char *root);
+
+/* A path in the directory where abba builds: that build/, or otherwise one in the user's
  * cache. The caller frees it. */
 char *project_scratch(const char *root, const char *name);
 

@@ -3,13 +3,151 @@
 #include "source/conf.h"
 #include "source/git.h"
 #include "source/project.h"
-#include "source/repository.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 
 #define NO_PROJECT \
-    "there is no " RECIPE_FILE " here or above; `abba init NAME --project` writes an example"
+    "there is no " CONF_FILE " here or above; `abba init NAME --project` writes an example"
+
+/* Left out unless they are tracked. A stale object in a fresh copy would look up to date. */
+#define PRODUCTS                                                                            \
+    "*.o\n*.a\n*.so\n*.so.*\n*.d\n*.gch\nbuild/\nCMakeCache.txt\nCMakeFiles/\n**/.cache/\n" \
+    "*.log\n*.log.partial\n*.out\n*.suite\n*.svg\n*.png\n"                                  \
+    "report.md\nreport.json\nreport.html\njunit.xml\n"
+
+static char *checkout_folders[] = {"kernels", "include", NULL};
+
+typedef struct {
+    bool whole; /* as in Trees */
+    char *top;  /* the work tree */
+    char *own;  /* the user's git directory, or NULL if there is none */
+    char *path; /* the private one, which borrows the objects of that */
+    char *empty_tree;
+    char **sources; /* pathspecs */
+    int lock;
+} Store;
+
+static void store_clear(Store *store) {
+    g_free(store->top);
+    g_free(store->own);
+    g_free(store->path);
+    g_free(store->empty_tree);
+    g_strfreev(store->sources);
+    if (store->lock > 0)
+        g_close(store->lock, NULL);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Store, store_clear)
+
+#define IN_STORE_ON(store, paths, error, ...) \
+    GIT_ON((store)->top, paths, error, "--git-dir", (store)->path, "--work-tree", ".", __VA_ARGS__)
+#define IN_STORE(store, error, ...) IN_STORE_ON(store, NULL, error, __VA_ARGS__)
+
+char *store_top(const char *root) {
+    char *top =
+        project_kind(root) == PROJECT_OWN ? GIT(root, NULL, "rev-parse", "--show-toplevel") : NULL;
+    return top ? top : g_strdup(root);
+}
+
+static bool write_in_store(const Store *store, const char *name, const char *text, GError **error) {
+    g_autofree char *path = g_build_filename(store->path, name, NULL);
+    g_autofree char *directory = g_path_get_dirname(path);
+    g_mkdir_with_parents(directory, 0777);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}
+
+static bool make_store(Store *store, GError **error) {
+    g_autofree char *facts =
+        GIT(store->top, NULL, "rev-parse", "--show-object-format", "--absolute-git-dir",
+            "--path-format=absolute", "--git-path", "objects", "--git-path", "info/exclude");
+    g_auto(GStrv) lines = g_strsplit(facts ? facts : "", "\n", -1);
+    bool tracked = g_strv_length(lines) == 4;
+    g_autofree char *excluded = NULL;
+    if (tracked) {
+        store->own = g_strdup(lines[1]);
+        g_file_get_contents(lines[3], &excluded, NULL, NULL);
+    }
+    g_autofree char *patterns = g_strconcat(store->whole ? PRODUCTS : "", excluded, NULL);
+    /* Whoever made this one was killed, since the store's own lock is ours. */
+    g_autofree char *stale = g_build_filename(store->path, "index.lock", NULL);
+    g_unlink(stale);
+    return succeeded(GIT(store->top, error, "init", "--quiet", "--bare", "--template=",
+                         "--object-format", tracked ? lines[0] : "sha1", store->path)) &&
+           write_in_store(store, "objects/info/alternates", tracked ? lines[2] : "", error) &&
+           write_in_store(store, "../.gitignore", "*\n", error) &&
+           write_in_store(store, "info/exclude", patterns, error);
+}
+
+static bool store_open(Store *store, const char *root, GError **error) {
+    store->whole = project_kind(root) == PROJECT_OWN;
+    store->top = store_top(root);
+    store->path = project_scratch(root, "trees.git");
+    store->sources =
+        store->whole ? conf_sources(root, store->top, error) : g_strdupv(checkout_folders);
+    store->lock = store->sources ? project_hold(root, "trees", error) : -1;
+    if (store->lock < 0 || !make_store(store, error))
+        return false;
+    store->empty_tree = IN_STORE(store, error, "hash-object", "-t", "tree", "/dev/null");
+    return store->empty_tree;
+}
+
+/* Frees what `git ls-tree` printed of the folders: "MODE tree ID\tNAME", in order of name. */
+static bool name_folders(char *listing, Trees *trees) {
+    g_auto(GStrv) words = g_strsplit_set(listing ? listing : "", " \t\n", -1);
+    g_free(listing);
+    return g_strv_length(words) == 8 && trees_set(trees, false, words[6], words[2]);
+}
+
+static bool name_tree(const Store *store, const char *tree, Trees *trees, GError **error) {
+    if (!store->whole)
+        return name_folders(IN_STORE_ON(store, store->sources, NULL, "ls-tree", "-d", tree),
+                            trees) ||
+               fail(error, "git cannot store %s/kernels", store->top);
+    g_autofree char *files = IN_STORE_ON(store, store->sources, error, "diff-tree", "-r", "--raw",
+                                         store->empty_tree, tree, "--");
+    g_autofree char *digest =
+        files ? g_compute_checksum_for_string(G_CHECKSUM_SHA1, files, -1) : NULL;
+    return trees_set(trees, true, tree, digest);
+}
+
+/* A tree holds only a submodule's commit, so an edit inside one would go unmeasured. */
+static bool check_submodules(const Store *store, GError **error) {
+    g_autofree char *list = g_build_filename(store->top, ".gitmodules", NULL);
+    if (!store->own || !g_file_test(list, G_FILE_TEST_EXISTS))
+        return true;
+    g_autofree char *edited =
+        GIT(store->top, error, "submodule", "foreach", "--quiet", "--recursive",
+            "test -z \"$(git status --porcelain -uno)\" || echo \"$displaypath\"");
+    return edited && (!*edited || fail(error, "commit the changes inside submodule %s", edited));
+}
+
+/* A new file that the user has staged is tracked, even if it is ignored or looks like a product. */
+static bool add_staged(const Store *store, const char *head, GError **error) {
+    g_autofree char *list = g_build_filename(store->path, "staged", NULL);
+    return !store->own ||
+           (succeeded(GIT(store->top, error, "diff-index", "--relative", "--name-only",
+                          "--diff-filter=A", "-z", "--output", list, head, "--")) &&
+            succeeded(IN_STORE(store, error, "--literal-pathspecs", "add", "--force",
+                               "--pathspec-file-nul", "--pathspec-from-file", list)));
+}
+
+static char *store_working_tree(const Store *store, GError **error) {
+    g_autofree char *head = git_resolve(store->top, "HEAD", ":./");
+    bool added = (!store->whole || check_submodules(store, error)) &&
+                 succeeded(IN_STORE(store, error, "read-tree", "--reset",
+                                    head ? head : store->empty_tree)) &&
+                 succeeded(IN_STORE_ON(store, store->whole ? NULL : store->sources, error, "add",
+                                       "--all", "--")) &&
+                 add_staged(store, head ? "HEAD" : store->empty_tree, error);
+    return added ? IN_STORE(store, error, "write-tree") : NULL;
+}
+
+bool trees_of_working_tree(const char *root, Trees *trees, GError **error) {
+    g_auto(Store) store = {0};
+    g_autofree char *tree =
+        store_open(&store, root, error) ? store_working_tree(&store, error) : NULL;
+    return tree && name_tree(&store, tree, trees, error);
+}
 
 /* A CI server's clone seldom has the branch that a user would name. */
 static bool no_revision(const char *root, const char *revision, GError **error) {
@@ -26,108 +164,111 @@ static bool no_revision(const char *root, const char *revision, GError **error) 
 }
 
 bool trees_of_revision(const char *root, const char *revision, Trees *trees, GError **error) {
-    *trees = (Trees){0};
     if (project_kind(root) == PROJECT_INSTALLED)
         return fail(error, "'%s' is not a file, and cannot be a revision: " NO_PROJECT, revision);
     g_autofree char *object = git_resolve(root, revision, "");
     if (!object)
         return no_revision(root, revision, error);
-    if (project_kind(root) == PROJECT_OWN)
-        return repository_name_revision(root, object, trees, error);
-    g_autofree char *kernels = git_resolve(root, object, ":./kernels");
-    g_autofree char *include = git_resolve(root, object, ":./include");
-    return trees_set(trees->kernels, kernels, trees->include, include) ||
-           fail(error, "revision '%s' has no kernels/ and include/", revision);
+    if (project_kind(root) == PROJECT_CHECKOUT)
+        return name_folders(GIT_ON(root, checkout_folders, NULL, "ls-tree", "-d", object), trees) ||
+               fail(error, "revision '%s' has no kernels/ and include/", revision);
+    g_auto(Store) store = {0};
+    g_autofree char *tree = git_resolve(root, object, "^{tree}");
+    return tree ? store_open(&store, root, error) && name_tree(&store, tree, trees, error)
+                : fail(error, "%s is not a commit", object);
+}
+
+/* The sources in which the working tree differs from HEAD, a line each. */
+static char *changed_sources(const char *root, GError **error) {
+    if (project_kind(root) == PROJECT_CHECKOUT)
+        return GIT_ON(root, checkout_folders, error, "status", "--porcelain",
+                      "--untracked-files=all", "--");
+    g_auto(Store) store = {0};
+    g_autofree char *head = git_resolve(root, "HEAD", "^{tree}");
+    if (!head)
+        fail(error, "a baseline is replayed from git: commit the project first");
+    g_autofree char *tree =
+        head && store_open(&store, root, error) ? store_working_tree(&store, error) : NULL;
+    return tree ? IN_STORE_ON(&store, store.sources, error, "diff-tree", "-r", "--name-status",
+                              head, tree, "--")
+                : NULL;
 }
 
 bool trees_of_head(const char *root, Trees *trees, GError **error) {
     if (project_kind(root) == PROJECT_INSTALLED)
         return fail(error, "a baseline belongs to a project, and " NO_PROJECT);
-    g_autofree char *changes = project_kind(root) == PROJECT_OWN
-                                   ? repository_changes(root, error)
-                                   : GIT(root, error, "status", "--porcelain",
-                                         "--untracked-files=all", "--", "kernels", "include");
+    g_autofree char *changes = changed_sources(root, error);
     if (changes && *changes)
         return fail(error, "commit these first, or the baseline could not be replayed:\n%s",
                     changes);
     return changes && trees_of_revision(root, "HEAD", trees, error);
 }
 
-static bool store_kernels(const char *root, Trees *trees, GError **error) {
-    g_autofree char *store = project_scratch(root, "trees.git");
-    if (!succeeded(GIT(root, error, "init", "--quiet", "--bare", "--template=", store)) ||
-        !succeeded(GIT(root, error, "--git-dir", store, "--work-tree", root, "add", "--all", "--",
-                       "kernels", "include")))
-        return false;
-    g_autofree char *kernels =
-        GIT(root, NULL, "--git-dir", store, "write-tree", "--prefix=kernels/");
-    g_autofree char *include =
-        GIT(root, NULL, "--git-dir", store, "write-tree", "--prefix=include/");
-    return trees_set(trees->kernels, kernels, trees->include, include) ||
-           fail(error, "git cannot store %s/kernels", root);
+/* Only the user's own git directory can fetch what a partial clone lacks. */
+static const char *holder_of(const Store *store, const char *tree) {
+    return git_holds(store->own, tree)    ? store->own
+           : git_holds(store->path, tree) ? store->path
+                                          : NULL;
 }
 
-bool trees_of_working_tree(const char *root, Trees *trees, GError **error) {
-    *trees = (Trees){0};
-    if (project_kind(root) == PROJECT_OWN)
-        return repository_name_working_tree(root, trees, error);
-    int lock = project_hold(root, "trees", error);
-    if (lock < 0)
-        return false;
-    bool stored = store_kernels(root, trees, error);
-    g_close(lock, NULL);
-    return stored;
-}
-
-static bool lacks_kernels(const char *root, const char *tree, GError **error) {
-    if (project_kind(root) != PROJECT_INSTALLED)
-        return git_lacks(tree, "make baseline", error);
-    return fail(error,
-                "it timed other kernels than the installed ones, and an installation has no "
-                "git history. Replay it in a clone of abba, or compare with its stored times: "
-                "--no-replay");
-}
-
-static char *find_repository(const char *root, const char *tree, GError **error) {
-    g_autofree char *own = GIT(root, NULL, "rev-parse", "--absolute-git-dir");
-    if (git_holds(own, tree))
-        return g_steal_pointer(&own);
-    Trees current;
-    g_autofree char *store = project_scratch(root, "trees.git");
-    if (trees_of_working_tree(root, &current, error) &&
-        (git_holds(store, tree) || lacks_kernels(root, tree, error)))
-        return g_steal_pointer(&store);
-    return NULL;
-}
-
-static bool extract(const char *root, const char *tree, const char *parent, const char *name,
-                    GError **error) {
-    g_autofree char *repository = find_repository(root, tree, error);
-    g_autofree char *top = g_build_filename(root, name, NULL);
-    g_autofree char *target = g_build_filename(parent, name, NULL);
-    return repository && git_extract(repository, top, tree, target, error);
-}
-
-char *snapshot_extract(const char *root, const Trees *trees, GError **error) {
-    if (!*trees->kernels) {
-        fail(error, "it was recorded in a project with an " RECIPE_FILE ", and this is not one");
-        return NULL;
+/* The commit that brought a baseline in nearly always has the sources that it timed. */
+static bool find_equal(const Store *store, const char *root, Trees *wanted, const char *lost,
+                       GError **error) {
+    g_autofree char *current = store_working_tree(store, NULL);
+    g_autofree char *past = store->whole ? GIT(root, NULL, "log", "--all", "--no-show-signature",
+                                               "--format=%T", "--", "baselines")
+                                         : NULL;
+    g_autofree char *both = g_strconcat(current ? current : "", "\n", past, NULL);
+    for (char *rest = both, *tree; (tree = strsep(&rest, "\n"));) {
+        Trees found = {0};
+        if (*tree && name_tree(store, tree, &found, NULL) && trees_equal(&found, wanted)) {
+            *wanted = found;
+            return true;
+        }
     }
+    if (holder_of(store, lost))
+        return true;
+    if (project_kind(root) == PROJECT_INSTALLED)
+        return fail_as(error, ERROR_NO_HISTORY,
+                       "it timed other kernels than the installed ones, and an installation has no "
+                       "git history");
+    return fail_as(error, ERROR_LOST_SOURCE,
+                   "git has no tree %.12s here, and the working tree is not that content", lost);
+}
+
+bool store_extract(const char *root, const Trees *trees, const char *target, GError **error) {
+    g_auto(Store) store = {0};
+    if (trees->whole != (project_kind(root) == PROJECT_OWN))
+        return fail(error,
+                    trees->whole
+                        ? "it was recorded in a project with an " CONF_FILE ", and this is not one"
+                        : "it was recorded from abba's own kernels, and not in this project");
+    Trees found = *trees;
+    bool done = store_open(&store, root, error);
+    for (int i = 0; done && i < (store.whole ? 1 : 2); i++) {
+        const char *folder = store.whole ? NULL : checkout_folders[i];
+        g_autofree char *top = g_build_filename(store.top, folder, NULL);
+        g_autofree char *place = g_build_filename(target, folder, NULL);
+        done = (holder_of(&store, found.ids[i]) ||
+                find_equal(&store, root, &found, trees->ids[i], error)) &&
+               git_extract(holder_of(&store, found.ids[i]), top, found.ids[i], place, error);
+    }
+    return done;
+}
+
+char *store_snapshot(const char *root, const Trees *trees, GError **error) {
     g_autofree char *parent = project_scratch(root, "snapshots");
     g_autofree char *key = trees_key(trees);
     g_autofree char *place = g_build_filename(parent, key, NULL);
     if (g_file_test(place, G_FILE_TEST_IS_DIR))
         return g_steal_pointer(&place);
     g_autofree char *partial = g_strconcat(place, ".XXXXXX", NULL);
-    if (g_mkdir_with_parents(parent, 0777) != 0 || !g_mkdtemp_full(partial, 0777)) {
-        fail(error, "cannot create %s: %s", place, g_strerror(errno));
-        return NULL;
-    }
-    if (extract(root, trees->kernels, partial, "kernels", error) &&
-        extract(root, trees->include, partial, "include", error) &&
-        (g_rename(partial, place) == 0 ||
-         fail(error, "cannot create %s: %s", place, g_strerror(errno))))
+    bool begun = g_mkdir_with_parents(parent, 0777) == 0 && g_mkdtemp_full(partial, 0777);
+    bool extracted = begun && store_extract(root, trees, partial, error);
+    if (extracted && g_rename(partial, place) == 0)
         return g_steal_pointer(&place);
-    remove_directory(partial, NULL);
+    if (extracted || !begun)
+        fail(error, "cannot create %s: %s", place, g_strerror(errno));
+    succeeded(TOOL(NULL, NULL, "rm", "-rf", partial));
     return NULL;
 }

@@ -1,5 +1,5 @@
-/* Kernel source as git trees: naming it, and getting it back. Nothing here changes the user's
- * working tree, index or refs. */
+/* A project's source as git trees: naming it, and getting it back. What is not committed goes in a
+ * private store, so nothing here changes the user's working tree, index or refs. */
 #ifndef SOURCE_STORE_H
 #define SOURCE_STORE_H
 
@@ -7,14 +7,20 @@
 
 bool trees_of_revision(const char *root, const char *revision, Trees *trees, GError **error);
 
-/* Fails, listing the files, unless the working tree's kernels are those of HEAD. */
+/* Fails, listing the files, unless the working tree's sources are those of HEAD. */
 bool trees_of_head(const char *root, Trees *trees, GError **error);
 
-/* Keeps the working tree's kernels in a private store, committed or not. */
+/* Tracked files as they are now, and untracked ones that are neither ignored nor build products. */
 bool trees_of_working_tree(const char *root, Trees *trees, GError **error);
 
-/* The directory that holds kernels/ and include/, extracted once. If neither git nor the working
- * tree has that content, the error names the ways out. The caller frees it. */
-char *snapshot_extract(const char *root, const Trees *trees, GError **error);
+/* Writes the trees into a new directory. Where a squash or a rebase has lost them, any with the
+ * same sources serve. */
+bool store_extract(const char *root, const Trees *trees, const char *target, GError **error);
+
+/* The directory that holds a checkout's trees, extracted once. The caller frees it. */
+char *store_snapshot(const char *root, const Trees *trees, GError **error);
+
+/* The directory that a whole tree stands for. The caller frees it. */
+char *store_top(const char *root);
 
 #endif

@@ -2,33 +2,34 @@
 
 #include "source/git.h"
 
-bool trees_set(char *first, const char *first_text, char *second, const char *second_text) {
-    if (!git_is_object_id(first_text) || !git_is_object_id(second_text))
+static const char *const keys[2][2] = {{"kernels-tree", "include-tree"},
+                                       {"source-tree", "source-digest"}};
+
+bool trees_set(Trees *trees, bool whole, const char *first, const char *second) {
+    if (!git_is_object_id(first) || !git_is_object_id(second))
         return false;
-    g_strlcpy(first, first_text, OBJECT_ID_SIZE);
-    g_strlcpy(second, second_text, OBJECT_ID_SIZE);
+    trees->whole = whole;
+    g_strlcpy(trees->ids[0], first, OBJECT_ID_SIZE);
+    g_strlcpy(trees->ids[1], second, OBJECT_ID_SIZE);
     return true;
 }
 
 bool trees_from_side(const Side *side, Trees *trees) {
-    *trees = (Trees){0};
-    return trees_set(trees->kernels, side_get(side, "kernels-tree"), trees->include,
-                     side_get(side, "include-tree")) ||
-           trees_set(trees->source, side_get(side, "source-tree"), trees->digest,
-                     side_get(side, "source-digest"));
+    return trees_set(trees, false, side_get(side, keys[0][0]), side_get(side, keys[0][1])) ||
+           trees_set(trees, true, side_get(side, keys[1][0]), side_get(side, keys[1][1]));
 }
 
 void trees_to_side(const Trees *trees, Side *side) {
-    if (*trees->kernels) {
-        side_set(side, "kernels-tree", trees->kernels);
-        side_set(side, "include-tree", trees->include);
-    } else if (*trees->source) {
-        side_set(side, "source-tree", trees->source);
-        side_set(side, "source-digest", trees->digest);
-    }
+    for (int i = 0; i < 2 && *trees->ids[i]; i++)
+        side_set(side, keys[trees->whole][i], trees->ids[i]);
 }
 
 char *trees_key(const Trees *trees) {
-    return *trees->source ? g_strndup(trees->digest, 32)
-                          : g_strdup_printf("%.16s-%.16s", trees->kernels, trees->include);
+    return trees->whole ? g_strndup(trees->ids[1], 32)
+                        : g_strdup_printf("%.16s-%.16s", trees->ids[0], trees->ids[1]);
+}
+
+bool trees_equal(const Trees *first, const Trees *second) {
+    g_autofree char *one = trees_key(first), *other = trees_key(second);
+    return *first->ids[0] && g_str_equal(one, other);
 }

@@ -6,14 +6,18 @@
 
 enum { OBJECT_ID_SIZE = 65 };
 
-/* A checkout has the first two ids, and a user's own project the last two. Empty where unknown. */
+/* In a checkout, the trees of kernels/ and include/. In a user's own project, the whole
+ * repository's tree, since a build may reach anywhere in it, and a digest of the files there that
+ * count as a change. Empty where unknown. */
 typedef struct {
-    char kernels[OBJECT_ID_SIZE], include[OBJECT_ID_SIZE];
-    char source[OBJECT_ID_SIZE]; /* the whole repository's tree */
-    char digest[OBJECT_ID_SIZE]; /* of the files in it that count as a change */
+    bool whole;
+    char ids[2][OBJECT_ID_SIZE];
 } Trees;
 
-/* The settings in which a log names its trees. Reading fails unless they are object ids. */
+/* False, changing nothing, unless both texts are object ids. */
+bool trees_set(Trees *trees, bool whole, const char *first, const char *second);
+
+/* The settings in which a log names its trees. */
 bool trees_from_side(const Side *side, Trees *trees);
 void trees_to_side(const Trees *trees, Side *side);
 
@@ -21,7 +25,7 @@ void trees_to_side(const Trees *trees, Side *side);
  * same. The caller frees it. */
 char *trees_key(const Trees *trees);
 
-/* Sets two of the ids, unless either text is NULL or no id. */
-bool trees_set(char *first, const char *first_text, char *second, const char *second_text);
+/* Whether both are known, and name the same kernels. */
+bool trees_equal(const Trees *first, const Trees *second);
 
 #endif

@@ -49,3 +49,7 @@ void catch_interrupts(void) {
 bool is_interrupted(void) {
     return interrupted;
 }
+
+double seconds_now(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}

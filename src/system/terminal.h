@@ -15,4 +15,7 @@ void notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void catch_interrupts(void);
 bool is_interrupted(void);
 
+/* On a clock that never steps back. */
+double seconds_now(void);
+
 #endif

@@ -49,6 +49,8 @@ int main(void) {
         fputs("abba-worker is started by abba, not by hand\n", stderr);
         return 2;
     }
+    /* Its own group keeps the terminal's Ctrl-C from it, and lets one kill take its children. */
+    setpgid(0, 0);
     /* If the tool died before this, its end of the socket is closed. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (poll(&(struct pollfd){SOCKET_FD, POLLRDHUP, 0}, 1, 0) != 0)

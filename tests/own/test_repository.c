@@ -131,13 +131,13 @@ static void the_example_project_works(void **state) {
 }
 
 static char *read_recipe(const char *text) {
-    g_autofree char *directory = g_path_get_dirname(scratch_file("recipe/" RECIPE_FILE, text));
+    g_autofree char *directory = g_path_get_dirname(scratch_file("conf/" CONF_FILE, text));
     g_autoptr(GError) error = NULL;
-    g_autoptr(Recipe) recipe = recipe_read(directory, &error);
-    if (!recipe)
+    g_autoptr(Conf) conf = conf_read(directory, &error);
+    if (!conf)
         return g_strdup(error->message);
-    g_autofree char *modules = g_strjoinv("|", recipe->modules);
-    return g_strconcat(recipe->build, " -> ", modules, NULL);
+    g_autofree char *modules = g_strjoinv("|", conf->modules);
+    return g_strconcat(conf->build, " -> ", modules, NULL);
 }
 
 static void the_file_reads_as_people_type_it(void **state) {

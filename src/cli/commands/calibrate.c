@@ -41,10 +41,10 @@ static bool deliver(const CalibrationReport *report, const Options *options, GEr
 
 static int run_study(const Live *live, const Study *study) {
     g_autoptr(GError) error = NULL;
-    SubjectRequest request = live_request(live, live->side, live->variables);
-    g_autoptr(Subject) before = subject_open(&request, &error);
+    SideRequest request = live_request(live, live->side, live->variables);
+    g_autoptr(LiveSide) before = live_side_open(&request, &error);
     request.separate = true;
-    g_autoptr(Subject) after = before ? subject_open(&request, &error) : NULL;
+    g_autoptr(LiveSide) after = before ? live_side_open(&request, &error) : NULL;
     if (after && after->target_count > 1)
         fail(&error, "calibrate one device at a time");
     if (error || !after)
@@ -62,7 +62,7 @@ static int run_study(const Live *live, const Study *study) {
     g_autoptr(Record) setup = record_new();
     Side *side = record_add_side(setup, "here");
     host_describe(side);
-    subject_describe(before, side);
+    live_side_describe(before, side);
     const CalibrationReport report = {
         calibration,       side,         live->suite->name, cases, live->plan.seed,
         live->plan.margin, study->limit, study->every};

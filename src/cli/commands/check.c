@@ -64,7 +64,7 @@ static bool check_version(Tally *tally, const Target *target, Worker *worker, co
     return true;
 }
 
-static bool check_shapes(Tally *tally, const Subject *subject, const Target *target,
+static bool check_shapes(Tally *tally, const LiveSide *subject, const Target *target,
                          GError **error) {
     const Catalog *catalog = target->catalog;
     if (target_absent(target)) {
@@ -89,7 +89,7 @@ static bool check_shapes(Tally *tally, const Subject *subject, const Target *tar
     return true;
 }
 
-static bool check_suite(Tally *tally, const Subject *subject, GError **error) {
+static bool check_suite(Tally *tally, const LiveSide *subject, GError **error) {
     Plan plan = tally->live->plan;
     plan.check_only = true;
     g_autoptr(Record) record = measure(&plan, NULL, subject, error);
@@ -130,7 +130,7 @@ int command_check(int argc, char **argv) {
         fail(&error, "--shapes takes a positive number");
     g_autofree char *side =
         g_strconcat(live.side ? live.side : "", version ? "@" : "", version, NULL);
-    g_autoptr(Subject) subject = error ? NULL : live_open(&live, side, live.variables, &error);
+    g_autoptr(LiveSide) subject = error ? NULL : live_open(&live, side, live.variables, &error);
     bool ran = subject && (!live.suite || check_suite(&tally, subject, &error));
     for (int i = 0; ran && !live.suite && i < subject->target_count; i++)
         ran = check_shapes(&tally, subject, &subject->targets[i], &error);

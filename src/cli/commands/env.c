@@ -18,14 +18,14 @@ int command_env(int argc, char **argv) {
                          NULL};
     if (!live_start(&live, usage, LIVE_SIDE | LIVE_TARGET, argc, argv, &error))
         return complain(error);
-    g_autoptr(Subject) subject = live_open(&live, live.side, live.variables, &error);
+    g_autoptr(LiveSide) subject = live_open(&live, live.side, live.variables, &error);
     if (!subject)
         return complain(error);
 
     g_autoptr(Record) record = record_new();
     Side *side = record_add_side(record, "here");
     host_describe(side);
-    subject_describe(subject, side);
+    live_side_describe(subject, side);
     side_set(side, "module", subject->targets[0].build.modules->pdata[0]);
     const char *format = live.options.format;
     g_autofree char *text = g_str_equal(format, "json")

@@ -14,7 +14,7 @@ static bool write_from_template(const char *template, const char *path, const ch
         return false;
     g_autoptr(GString) text = g_string_new(content);
     g_string_replace(text, "example", name, 0);
-    if (!g_str_has_suffix(source, ".c") && g_str_equal(template, RECIPE_FILE)) {
+    if (!g_str_has_suffix(source, ".c") && g_str_equal(template, CONF_FILE)) {
         g_autofree char *in_c = g_strconcat(name, ".c", NULL);
         g_string_replace(text, in_c, source, 0);
         g_string_replace(text, "${CC:-cc}", "${CXX:-c++}", 0);
@@ -25,7 +25,7 @@ static bool write_from_template(const char *template, const char *path, const ch
 static void print_next_steps(const char *source, const char *suite, bool project) {
     const char *ending = strchr(source, '.');
     if (project)
-        printf("wrote %s, %s and " RECIPE_FILE ". Commit them, edit run() in %s, and then:\n"
+        printf("wrote %s, %s and " CONF_FILE ". Commit them, edit run() in %s, and then:\n"
                "  abba perf %s --before HEAD\n",
                source, suite, source, suite);
     else
@@ -45,8 +45,8 @@ static bool write_example(const char *given, bool project, GError **error) {
     g_autofree char *name = g_strndup(given, strcspn(given, "."));
     g_autofree char *source = g_strconcat(given, strchr(given, '.') ? "" : ".c", NULL);
     g_autofree char *suite = g_strconcat(name, ".suite", NULL);
-    const char *paths[FILE_KINDS] = {source, suite, RECIPE_FILE};
-    const char *templates[FILE_KINDS] = {"example.c", "example.suite", RECIPE_FILE};
+    const char *paths[FILE_KINDS] = {source, suite, CONF_FILE};
+    const char *templates[FILE_KINDS] = {"example.c", "example.suite", CONF_FILE};
     int count = project ? FILE_KINDS : FILE_KINDS - 1;
     for (int i = 0; i < count; i++)
         if (g_file_test(paths[i], G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
@@ -62,7 +62,7 @@ int command_init(int argc, char **argv) {
     gboolean project = FALSE;
     const GOptionEntry entries[] = {
         {"project", 0, 0, G_OPTION_ARG_NONE, &project,
-         "Also write an " RECIPE_FILE ", so that sides can be git revisions", NULL},
+         "Also write an " CONF_FILE ", so that sides can be git revisions", NULL},
         {0},
     };
     const Usage usage = {

@@ -61,7 +61,7 @@ int command_list(int argc, char **argv) {
                          NULL};
     if (!live_start(&live, usage, LIVE_SIDE | LIVE_TARGET, argc, argv, &error))
         return complain(error);
-    g_autoptr(Subject) subject = live_open(&live, live.side, live.variables, &error);
+    g_autoptr(LiveSide) subject = live_open(&live, live.side, live.variables, &error);
     if (!subject)
         return complain(error);
 

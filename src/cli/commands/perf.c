@@ -72,8 +72,8 @@ static Record *measure_paired(const Live *live, const Sides *sides, GError **err
                               live_request(live, sides->before, sides->before_variables),
                               live_request(live, sides->after, sides->after_variables),
                               live->ladder, live->rungs, error);
-    g_autoptr(Subject) after = live_open(live, sides->after, sides->after_variables, error);
-    g_autoptr(Subject) before =
+    g_autoptr(LiveSide) after = live_open(live, sides->after, sides->after_variables, error);
+    g_autoptr(LiveSide) before =
         after ? live_open(live, sides->before, sides->before_variables, error) : NULL;
     if (!before)
         return NULL;
@@ -96,7 +96,7 @@ static Record *measure_against_stored(const Live *live, const Sides *sides, GErr
         return NULL;
     }
     g_autoptr(Record) stored = log_read(sides->before, error);
-    g_autoptr(Subject) after =
+    g_autoptr(LiveSide) after =
         stored ? live_open(live, sides->after, sides->after_variables, error) : NULL;
     if (!after)
         return NULL;

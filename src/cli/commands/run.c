@@ -28,11 +28,11 @@ static int account_for(const Record *record) {
     return counts[OUTCOME_TIMED] ? 0 : EXIT_USAGE;
 }
 
-static Subject *open_side(const Live *live, bool baseline, GError **error) {
+static LiveSide *open_side(const Live *live, bool baseline, GError **error) {
     Trees trees = {0};
     if (baseline && !trees_of_head(live->root, &trees, error))
         return NULL;
-    Subject *subject = live_open(live, live->side, live->variables, error);
+    LiveSide *subject = live_open(live, live->side, live->variables, error);
     if (!subject)
         return NULL;
     /* Without git there are no trees to name, and the log is still good for `compare`. */
@@ -87,7 +87,7 @@ int command_run(int argc, char **argv) {
         fail(&error, "give either -o LOG or --baseline; see `abba run --help`");
     else if (baseline && (live.side || live.options.filter))
         fail(&error, "a baseline is the whole suite on the working tree: drop --side and --filter");
-    g_autoptr(Subject) subject = error ? NULL : open_side(&live, baseline, &error);
+    g_autoptr(LiveSide) subject = error ? NULL : open_side(&live, baseline, &error);
     if (!subject)
         return complain(error);
     catch_interrupts();

@@ -68,7 +68,7 @@ int command_scoreboard(int argc, char **argv) {
     if (!live.budget_given)
         live.plan.budget = MAX(live.plan.budget, SECONDS_A_CASE * live.cases->len);
     g_auto(GStrv) wanted = against ? g_strsplit(against, ",", -1) : NULL;
-    SubjectRequest request = live_request(&live, live.side, live.variables);
+    SideRequest request = live_request(&live, live.side, live.variables);
     g_autoptr(GArray) yardsticks = tournament_run(&live.plan, &request, wanted, &error);
     if (!yardsticks)
         return complain(error);

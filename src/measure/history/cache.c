@@ -15,12 +15,12 @@ static void add_compiler(GString *identity, char **variables) {
     g_autofree char *command = g_strconcat(named ? named : "cc", " --version", NULL);
     g_auto(GStrv) argv = NULL;
     g_autofree char *version = g_shell_parse_argv(command, NULL, &argv, NULL)
-                                   ? program_output(NULL, NULL, (const char **)argv, NULL)
+                                   ? tool_output((Launch){.argv = (const char **)argv}, NULL)
                                    : NULL;
     add_word(identity, version);
 }
 
-char *archive_directory(const char *parent, const SubjectRequest *request, bool cold) {
+char *archive_directory(const char *parent, const SideRequest *request, bool cold) {
     static const char *const machine[] = {"cpu", "cpus", "caches"};
     static const char *const environment[] = {"CC",       "CXX",      "CFLAGS",
                                               "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};

@@ -10,7 +10,7 @@
 #define NO_SUCH_CASE "it has no such case"
 
 /* Where under `parent` the logs of this machine, compiler and request are. The caller frees it. */
-char *archive_directory(const char *parent, const SubjectRequest *request, bool cold);
+char *archive_directory(const char *parent, const SideRequest *request, bool cold);
 
 /* What the log holds that still stands, less the cases named in `unwanted`, which may be NULL. A
  * log that is missing or damaged gives a paired record with no cases. */

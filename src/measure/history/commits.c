@@ -48,18 +48,11 @@ Revision *commit_named(Timeline *timeline, const char *root, const char *name, G
 /* The commits of the range that may have changed the kernels. Naming a commit's content takes
  * several runs of git, which this saves for all the others. */
 static char *list_suspects(const char *root, const char *range, GError **error) {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "git", "--literal-pathspecs", "rev-list", "--full-history",
-                            range, "--", NULL);
-    g_autoptr(Recipe) recipe = project_kind(root) == PROJECT_OWN ? recipe_read(root, NULL) : NULL;
-    if (project_kind(root) != PROJECT_OWN) {
-        g_strv_builder_add_many(words, "kernels", "include", NULL);
-    } else if (recipe && recipe->sources) {
-        g_strv_builder_add(words, RECIPE_FILE);
-        g_strv_builder_addv(words, (const char **)recipe->sources);
-    }
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-    return program_output(root, NULL, (const char **)argv, error);
+    bool own = project_kind(root) == PROJECT_OWN;
+    g_autoptr(Conf) conf = own ? conf_read(root, NULL) : NULL;
+    char **sources = !own ? (char *[]){"kernels", "include", NULL} : conf ? conf->sources : NULL;
+    return GIT_ON(root, sources, error, "--literal-pathspecs", "rev-list", "--full-history", range,
+                  "--", own && sources ? CONF_FILE : NULL);
 }
 
 /* The fields of each line, by its first. */

@@ -11,7 +11,7 @@ enum { MOST_OPEN = 24 };
 
 typedef struct {
     Revision *revision;
-    Subject *subject;
+    LiveSide *subject;
 } Opened;
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 struct Replayer {
     const Plan *plan;
-    SubjectRequest request;
+    SideRequest request;
     char *directory;
     bool fresh;
     Timeline *timeline;
@@ -33,7 +33,7 @@ struct Replayer {
 };
 
 static void opened_free(void *data) {
-    subject_free(((Opened *)data)->subject);
+    live_side_free(((Opened *)data)->subject);
     g_free(data);
 }
 
@@ -44,7 +44,7 @@ static void pair_free(void *data) {
     g_free(pair);
 }
 
-Replayer *replayer_new(const Plan *plan, SubjectRequest request, const char *parent, bool fresh,
+Replayer *replayer_new(const Plan *plan, SideRequest request, const char *parent, bool fresh,
                        Timeline *timeline) {
     Replayer *replayer = g_new(Replayer, 1);
     *replayer = (Replayer){
@@ -76,7 +76,7 @@ static bool is_stopping(const Replayer *replayer) {
     return replayer->fault || is_interrupted();
 }
 
-static const Subject *open_revision(Replayer *replayer, Revision *revision) {
+static const LiveSide *open_revision(Replayer *replayer, Revision *revision) {
     GQueue *queue = &replayer->opened;
     for (GList *link = queue->head; link; link = link->next) {
         const Opened *opened = link->data;
@@ -88,10 +88,10 @@ static const Subject *open_revision(Replayer *replayer, Revision *revision) {
     }
     if (revision->fault || is_stopping(replayer))
         return NULL;
-    SubjectRequest request = replayer->request;
+    SideRequest request = replayer->request;
     request.side = revision->id;
     g_autoptr(GError) error = NULL;
-    Subject *subject = subject_open(&request, &error);
+    LiveSide *subject = live_side_open(&request, &error);
     /* Ctrl-C reaches the compiler too, and that is not the commit's fault. */
     if (!subject && !is_interrupted())
         revision->fault = g_strdup(error->message);
@@ -138,7 +138,7 @@ static Pair *find_pair(Replayer *replayer, const Revision *before, const Revisio
 }
 
 /* Marks the sides that cannot read the case. Returns whether both can. */
-static bool both_have_case(Replayer *replayer, Plan plan, const Subject *const *subjects,
+static bool both_have_case(Replayer *replayer, Plan plan, const LiveSide *const *subjects,
                            Benchmark *const *benchmarks) {
     plan.dry = true;
     bool both = true;
@@ -158,7 +158,7 @@ static bool both_have_case(Replayer *replayer, Plan plan, const Subject *const *
     return both;
 }
 
-static void measure_more(Replayer *replayer, Pair *pair, const Subject *const *subjects,
+static void measure_more(Replayer *replayer, Pair *pair, const LiveSide *const *subjects,
                          Benchmark *const *benchmarks, guint rounds) {
     guint index = 0, had = benchmarks[1]->samples->len;
     g_ptr_array_find_with_equal_func(replayer->names, benchmarks[1]->name, g_str_equal, &index);
@@ -197,7 +197,7 @@ static Match pair_revisions(void *context, const char *name, Revision *before, R
     if (match_ended(match) || match.after->samples->len >= rounds)
         return match;
     Revision *const revisions[] = {before, after};
-    const Subject *subjects[2];
+    const LiveSide *subjects[2];
     for (int side = 0; side < 2; side++) {
         subjects[side] = open_revision(replayer, revisions[side]);
         if (revisions[side]->fault)

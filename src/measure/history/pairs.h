@@ -12,7 +12,7 @@ typedef struct Replayer Replayer;
  * `fresh`, what it holds of the plan's cases is replaced. The timeline gets the settings, the
  * warnings and the counts, and a revision that does not build gets its fault. All the arguments are
  * borrowed. */
-Replayer *replayer_new(const Plan *plan, SubjectRequest request, const char *parent, bool fresh,
+Replayer *replayer_new(const Plan *plan, SideRequest request, const char *parent, bool fresh,
                        Timeline *timeline);
 void replayer_free(Replayer *replayer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replayer, replayer_free)

@@ -12,7 +12,7 @@
 
 typedef struct {
     const Plan *plan;
-    const Subject *const *subjects;
+    const LiveSide *const *subjects;
     Record *record;
     Worker *workers[2];
     double free_memory;
@@ -32,7 +32,7 @@ char *entry_name(const Case *item, const Target *target) {
                : g_strconcat(item->name, "/device=", target->device, NULL);
 }
 
-static double stored_median(const Subject *subject, const char *name) {
+static double stored_median(const LiveSide *subject, const char *name) {
     if (!subject->stored)
         return NAN;
     const Side *side = stored_side(subject->stored);
@@ -44,7 +44,7 @@ static double stored_median(const Subject *subject, const char *name) {
 }
 
 static void join_side(const Survey *survey, Entry *entry, guint side, const Answer *answer) {
-    const Subject *subject = survey->subjects[side];
+    const LiveSide *subject = survey->subjects[side];
     const Target *target = &subject->targets[entry->target];
     g_autofree char *name = entry_name(entry->item, target);
     Benchmark *benchmark = side_benchmark(record_side(survey->record, side), name);
@@ -100,7 +100,7 @@ static bool survey_case(const Survey *survey, Entry *entry, GError **error) {
     return true;
 }
 
-GArray *entries_create(const Plan *plan, const Subject *const *subjects, Record *record,
+GArray *entries_create(const Plan *plan, const LiveSide *const *subjects, Record *record,
                        GError **error) {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     for (int target = 0; target < subjects[0]->target_count; target++) {

@@ -18,7 +18,7 @@ typedef struct {
 
 /* Validates each case with the workers, and adds its benchmarks to the record's sides. Cases that
  * cannot run here come back finished. NULL if the suite has a mistake. */
-GArray *entries_create(const Plan *plan, const Subject *const *subjects, Record *record,
+GArray *entries_create(const Plan *plan, const LiveSide *const *subjects, Record *record,
                        GError **error);
 
 /* What the record calls the case on that device. The caller frees it. */

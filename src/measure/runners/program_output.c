@@ -1,9 +1,9 @@
 #include "measure/runners/program_output.h"
 
 #include "log/log.h"
-#include "system/launch.h"
+#include "system/process.h"
 
-enum { SHELL_CANNOT_RUN = 126, SHELL_NOT_FOUND = 127, HEADER_BYTES = 1 << 16 };
+enum { SHELL_CANNOT_RUN = 126, SHELL_NOT_FOUND = 127, SHELL_SIGNAL = 128, HEADER_BYTES = 1 << 16 };
 
 static bool is_blank(const GString *text) {
     return strspn(text->str, " \t\r\n") == text->len;
@@ -25,11 +25,11 @@ static Record *parse(const GString *printed, const char *source, GError **error)
 
 /* Google Benchmark describes the machine and its own build on standard error. The readers take
  * settings only from a log that has rows, so the two streams are read as one. */
-static void take_header(Side *side, const Launch *launch) {
+static void take_header(Side *side, const Process *process) {
     g_autofree char *header =
-        g_utf8_make_valid(launch->errors->str, (gssize)MIN(launch->errors->len, HEADER_BYTES));
+        g_utf8_make_valid(process->errors->str, (gssize)MIN(process->errors->len, HEADER_BYTES));
     g_autoptr(GString) both = g_string_new(header);
-    g_string_append_printf(both, "\n%s", launch->output->str);
+    g_string_append_printf(both, "\n%s", process->output->str);
     g_autoptr(Record) whole = parse(both, "output", NULL);
     const GPtrArray *config = whole ? record_side(whole, 0)->config : NULL;
     for (guint i = 0; config && i < config->len; i++) {
@@ -39,14 +39,14 @@ static void take_header(Side *side, const Launch *launch) {
     }
 }
 
-static Record *read_streams(const Launch *launch, GError **error) {
-    bool silent = is_blank(launch->output);
+static Record *read_streams(const Process *process, GError **error) {
+    bool silent = is_blank(process->output);
     g_autoptr(GError) cause = NULL;
-    Record *record = silent ? NULL : parse(launch->output, "stdout", &cause);
-    if (record && !is_blank(launch->errors))
-        take_header(record_side(record, 0), launch);
+    Record *record = silent ? NULL : parse(process->output, "stdout", &cause);
+    if (record && !is_blank(process->errors))
+        take_header(record_side(record, 0), process);
     if (!record)
-        record = parse(launch->errors, "stderr", NULL);
+        record = parse(process->errors, "stderr", NULL);
     if (!record && silent)
         fail(error, "printed no results; to time a whole command, run it under hyperfine");
     else if (!record)
@@ -61,23 +61,45 @@ static bool has_errored_row(const Side *side) {
     return false;
 }
 
+/* What went wrong, with the last line of its standard error; NULL if it exited with 0. */
+static char *fault_of(const Process *process, double timeout) {
+    if (process_succeeded(process))
+        return NULL;
+    if (process->ending == ENDING_FLOODED)
+        return g_strdup_printf("printed more than %d MiB", FLOOD_MEBIBYTES);
+    if (process->ending == ENDING_TIMED_OUT)
+        return g_strdup_printf("timed out: no exit within %g s (--timeout)", timeout);
+    g_autofree char *cause = process->ending == ENDING_CRASHED
+                                 ? g_strdup_printf("crashed (%s)", g_strsignal(process->code))
+                                 : g_strdup_printf("exited with %d", process->code);
+    g_autofree char *line = printed_line(process->errors, true);
+    return g_strconcat(cause, *line ? ", after printing: " : "", line, NULL);
+}
+
 bool printout_take(Printout *printout, const char *command, double timeout, GError **error) {
-    g_auto(Launch) launch = {0};
-    if (!launch_run(&launch, command, timeout, error))
+    g_auto(Process) shell = {0};
+    Launch launch = {.kind = PROCESS_COMMAND,
+                     .argv = (const char *[]){"/bin/sh", "-c", command, NULL}};
+    if (!process_run(&shell, launch, timeout, error))
         return false;
+    if (shell.ending == ENDING_INTERRUPTED)
+        return fail(error, "interrupted");
+    if (shell.ending == ENDING_EXITED && shell.code > SHELL_SIGNAL &&
+        shell.code <= SHELL_SIGNAL + SIGSYS)
+        shell.ending = ENDING_CRASHED, shell.code -= SHELL_SIGNAL;
     g_autoptr(GError) unread = NULL;
-    bool exited = launch.ending == LAUNCH_EXITED;
-    if (launch.ending != LAUNCH_FLOODED && launch.ending != LAUNCH_INTERRUPTED)
-        printout->record = read_streams(&launch, &unread);
+    bool exited = shell.ending == ENDING_EXITED;
+    if (shell.ending != ENDING_FLOODED)
+        printout->record = read_streams(&shell, &unread);
     if (!printout->record) {
         printout->record = record_new();
         record_add_side(printout->record, NULL);
     }
-    printout->fault = launch_fault(&launch);
+    printout->fault = fault_of(&shell, timeout);
     printout->contained = exited && printout->fault && has_errored_row(printout_side(printout));
     printout->mistaken =
         exited && unread &&
-        (launch.code == 0 || launch.code == SHELL_CANNOT_RUN || launch.code == SHELL_NOT_FOUND);
+        (shell.code == 0 || shell.code == SHELL_CANNOT_RUN || shell.code == SHELL_NOT_FOUND);
     if (unread && !printout->fault)
         printout->fault = g_strdup(unread->message);
     return true;

@@ -12,7 +12,8 @@ typedef struct {
 } Printout;
 
 /* Runs the command, and fills a zeroed Printout. The results are those on standard output, or
- * failing that on standard error; the settings come from both. False if no shell can be started. */
+ * failing that on standard error; the settings come from both. False if no shell can be started,
+ * and on an interrupt. */
 bool printout_take(Printout *printout, const char *command, double timeout, GError **error);
 void printout_clear(Printout *printout);
 

@@ -1,13 +1,9 @@
 #include "report/write/gnuplot.h"
 
-#include "log/record.h"
 #include "report/write/escape.h"
+#include "system/process.h"
 
-#include <errno.h>
 #include <math.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static const char *const formats[] = {"svg", "png"};
 
@@ -118,54 +114,25 @@ static char *script_of(const Figure *figure, const char *format) {
     return g_string_free(script, FALSE);
 }
 
-static GBytes *read_stream(int stream, GError **error) {
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(stream, FALSE, error);
-    return file ? g_mapped_file_get_bytes(file) : NULL;
-}
-
-/* gnuplot ends its complaint with the cause. */
-static bool fail_with_last_line(int stream, GError **error) {
-    g_autoptr(GBytes) bytes = read_stream(stream, NULL);
-    gsize size = bytes ? g_bytes_get_size(bytes) : 0;
-    g_autofree char *text = g_strndup(size ? g_bytes_get_data(bytes, NULL) : "", size);
-    const char *last = strrchr(g_strstrip(text), '\n');
-    g_autofree char *cause = literal_plain(last ? last + 1 : text);
-    return fail(error, "gnuplot failed: %s", *cause ? g_strstrip(cause) : "it drew nothing");
-}
-
-/* The streams are files in memory: there are no pipes to drain, and no half-written figure. */
-static bool run(const char *script, const char *templates, const int streams[3], GError **error) {
-    size_t length = strlen(script);
-    if (streams[0] < 0 || streams[1] < 0 || streams[2] < 0 ||
-        pwrite(streams[0], script, length, 0) != (ssize_t)length)
-        return fail(error, "cannot prepare gnuplot's input: %s", g_strerror(errno));
-    g_autofree char *found = g_find_program_in_path("gnuplot");
-    if (!found)
-        return fail(error, "gnuplot is not installed (`make setup` installs it)");
-    g_autofree char *program = g_canonicalize_filename(found, NULL);
-    GPid child = 0;
-    if (!g_spawn_async_with_fds(templates, (char *[]){program, "-d", NULL}, NULL,
-                                G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child, streams[0],
-                                streams[1], streams[2], error))
-        return false;
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return (status == 0 && lseek(streams[1], 0, SEEK_END) > 0) ||
-           fail_with_last_line(streams[2], error);
-}
-
 static GBytes *render(const Figure *figure, const char *format, const char *templates,
                       GError **error) {
+    g_autofree char *found = g_find_program_in_path("gnuplot");
+    if (!found) {
+        fail(error, "gnuplot is not installed (`make setup` installs it)");
+        return NULL;
+    }
+    g_autofree char *program = g_canonicalize_filename(found, NULL);
     g_autofree char *script = script_of(figure, format);
-    int streams[3];
-    for (int i = 0; i < 3; i++)
-        streams[i] = memfd_create("gnuplot", MFD_CLOEXEC);
-    GBytes *image = run(script, templates, streams, error) ? read_stream(streams[1], error) : NULL;
-    for (int i = 0; i < 3; i++)
-        if (streams[i] >= 0)
-            close(streams[i]);
-    return image;
+    Launch launch = {
+        .argv = (const char *[]){program, "-d", NULL}, .directory = templates, .input = script};
+    g_auto(Process) gnuplot = {0};
+    if (!process_run(&gnuplot, launch, INFINITY, error))
+        return NULL;
+    if (process_succeeded(&gnuplot) && gnuplot.output->len)
+        return g_bytes_new(gnuplot.output->str, gnuplot.output->len);
+    g_autofree char *cause = printed_line(gnuplot.errors, true);
+    fail(error, "gnuplot failed: %s", *cause ? cause : "it drew nothing");
+    return NULL;
 }
 
 static void add_image(Bundle *bundle, const char *name, const char *format, GBytes *image) {
