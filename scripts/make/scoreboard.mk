@@ -1,4 +1,4 @@
-# The current versions against every peer and the ceiling. docs/peers.md has the method.
+# The current versions against every peer and the ceiling. docs/performance.md has the method.
 
 .PHONY: scoreboard
 scoreboard: SUITE = tensor

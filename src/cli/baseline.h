@@ -1,13 +1,20 @@
-/* Shows what a new baseline accepts. */
+/* A suite's stored baseline. */
 #ifndef CLI_BASELINE_H
 #define CLI_BASELINE_H
 
 #include "cli/plan.h"
 
-/* Prints how `subject`, whose times are in `record`, differs from the baseline at `path`: by a
+/* Relative where it can be. The caller frees it. */
+char *baseline_path(const Live *live);
+
+/* Puts the stored log's side, which it takes, before the one side of `record`. A margin of NAN is
+ * wide enough for a shared machine's drift. */
+void set_against_stored(Record *record, Record *stored, const char *path, double margin);
+
+/* Prints how the side, whose times are in `record`, differs from the baseline at `path`: by a
  * paired replay, or else by the stored times. A baseline that is missing or unreadable is only a
  * line on standard error, since recording a new one is the cure for that. */
-void show_what_moved(const Live *live, const char *path, const LiveSide *subject,
+void show_what_moved(const Live *live, const char *path, const LiveSide *side,
                      const Record *record);
 
 #endif

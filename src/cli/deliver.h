@@ -1,31 +1,11 @@
-/* Writes a report's files. */
+/* The one path from a command's result to its exit status, its files and its output. */
 #ifndef CLI_DELIVER_H
 #define CLI_DELIVER_H
 
-#include "cli/cli.h"
-#include "report/write/gnuplot.h"
+#include "cli/flags.h"
 
-enum {
-    FIGURE_DISTRIBUTION,
-    FIGURE_FOREST,
-    FIGURE_SCALING,
-    FIGURE_POWER,
-    FIGURE_SPEEDUP,
-    FIGURE_KINDS
-};
-
-typedef struct {
-    char *markdown, *json;
-    char *page, *junit;            /* if NULL, an earlier report's is removed */
-    char *samples;                 /* a native log; if NULL, an earlier samples.log is left alone */
-    Figure *figures[FIGURE_KINDS]; /* NULL where this report has none */
-} ReportFiles;
-
-/* Replaces the report in the directory, and frees the files. A figure that cannot be drawn is
- * only a note on standard error. */
-bool save_report(ReportFiles files, const char *directory, GError **error);
-
-/* Draws and frees the figures. A NULL one has the bundle remove any earlier figure of its name. */
-void add_figures(Bundle *bundle, Figure *const *figures, const char *const *names, int count);
+/* Sets the status, and then saves and prints the command's report of the subject. `samples` is the
+ * record of the run that it judges, to be saved with it; or NULL. */
+bool deliver(Invocation *call, const void *subject, const Record *samples, GError **error);
 
 #endif

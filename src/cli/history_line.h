@@ -1,31 +1,13 @@
-/* What `history` and `bisect` share: a line of commits to search, and the report of the search. */
+/* What `history` and `bisect` share. */
 #ifndef CLI_HISTORY_LINE_H
 #define CLI_HISTORY_LINE_H
 
 #include "cli/plan.h"
-#include "measure/history/pairs.h"
+#include "judge/history/timeline.h"
 
-/* The flags of both, for their tables of entries. */
-#define SEARCH_ENTRIES(live, fresh)                                                             \
-    {"var",                                                                                     \
-     0,                                                                                         \
-     0,                                                                                         \
-     G_OPTION_ARG_FILENAME_ARRAY,                                                               \
-     &(live).variables,                                                                         \
-     "A make variable for every commit's build (repeatable)",                                   \
-     "K=V"},                                                                                    \
-    {                                                                                           \
-        "fresh", 0, 0, G_OPTION_ARG_NONE, &(fresh), "Measure again what an earlier run stored", \
-            NULL                                                                                \
-    }
-
-/* A timeline whose line runs from `start` to `end`, and has two commits or more. With `start` NULL,
- * it begins at the first commit. */
-Timeline *search_line(const Live *live, TimelineKind kind, const char *start, const char *end,
-                      GError **error);
-
-/* Prints the report, writes its files, and returns the exit status. Without --out, a live run's go
- * to the project's scratch directory. */
-int deliver_timeline(Timeline *timeline, const Live *live);
+/* Searches the commits from `start`, or with NULL from the first, to `end`, and delivers the
+ * report. Without --out, its files go to the project's scratch directory. */
+bool search_commits(Invocation *call, TimelineKind kind, const char *start, const char *end,
+                    GError **error);
 
 #endif

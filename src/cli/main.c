@@ -1,42 +1,32 @@
-#include "cli/cli.h"
+#include "cli/flags.h"
 #include "cli/release.h"
+#include "system/terminal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
-static const struct {
-    const char *name;
-    Command *run;
-    const char *summary;
-} commands[] = {
-    {"perf", command_perf, "measure two sides in interleaved rounds, and judge each case"},
-    {"run", command_run, "record one side in a log"},
-    {"history", command_history, "measure each commit in a range, and find steps and creep"},
-    {"bisect", command_bisect, "find the commit that made a case slower"},
-    {"init", command_init, "write an example kernel and its suite"},
-    {"scoreboard", command_scoreboard, "pair the kernels with every peer and the ceiling"},
-    {"check", command_check, "check kernels against their references"},
-    {"calibrate", command_calibrate, "measure the error rates of abba itself on this machine"},
-    {"list", command_list, "list the operators and their versions"},
-    {"env", command_env, "print the machine and the features of the build"},
-    {"compare", command_compare, "compare two logs, or the two sides of one"},
-    {"merge", command_merge, "join the shards of a run, and judge them together"},
-    {"show", command_show, "summarize and audit one log"},
-    {"convert", command_convert, "rewrite any readable log in the native format"},
-    {NULL, NULL, NULL},
-};
+extern const Command perf_command, run_command, history_command, bisect_command, init_command,
+    scoreboard_command, check_command, calibrate_command, list_command, env_command,
+    compare_command, merge_command, show_command, convert_command;
+
+static const Command *const commands[] = {
+    &perf_command,       &run_command,   &history_command,   &bisect_command,  &init_command,
+    &scoreboard_command, &check_command, &calibrate_command, &list_command,    &env_command,
+    &compare_command,    &merge_command, &show_command,      &convert_command, NULL};
 
 static void print_usage(FILE *stream) {
     fputs("abba tells whether a change made a kernel faster, slower or neither.\n\n"
           "Usage: abba COMMAND [ARGUMENTS]\n\n",
           stream);
-    for (size_t i = 0; commands[i].name; i++)
-        fprintf(stream, "  %-11s %s\n", commands[i].name, commands[i].summary);
+    for (size_t i = 0; commands[i]; i++)
+        fprintf(stream, "  %-11s %s\n", commands[i]->name, commands[i]->purpose);
     fputs("\n`abba COMMAND --help` lists a command's flags, with an example.\n", stream);
 }
 
-int complain(const GError *error) {
+static int complain(const GError *error) {
     static const char *const advice[ERROR_KINDS] = {
         [ERROR_UNNAMED_SOURCE] = "; --no-replay compares with its stored times",
         [ERROR_NO_HISTORY] =
@@ -48,8 +38,22 @@ int complain(const GError *error) {
                               "  --no-replay             compare with the stored times: unpaired, "
                               "and far less sensitive",
     };
-    fprintf(stderr, "abba: %s%s\n", error->message, advice[error_kind(error)] ?: "");
-    return EXIT_USAGE;
+    notice("%s%s", error->message, advice[error_kind(error)] ?: "");
+    Gate gate = {.nothing = error->message,
+                 .failed = error_kind(error) == ERROR_CASE_FAILED,
+                 .interrupted = is_interrupted()};
+    return gate_ruling(&gate).status;
+}
+
+static int invoke(const Command *command, int argc, char **argv) {
+    g_auto(Invocation) call = {.command = command};
+    g_autoptr(GError) error = NULL;
+    if (!flags_parse(&call, argc, argv, &error) || !command->run(&call, &error))
+        return complain(error);
+    for (guint i = 0; call.filter && call.filter->globs[i]; i++)
+        if (!call.filter->matched[i])
+            notice("warning: --filter '%s' matches nothing", call.filter->globs[i]);
+    return call.status;
 }
 
 static int dispatch(int argc, char **argv) {
@@ -65,15 +69,19 @@ static int dispatch(int argc, char **argv) {
         puts("abba " ABBA_RELEASE);
         return 0;
     }
-    for (size_t i = 0; commands[i].name; i++)
-        if (g_str_equal(argv[1], commands[i].name))
-            return commands[i].run(argc - 1, argv + 1);
+    for (size_t i = 0; commands[i]; i++)
+        if (g_str_equal(argv[1], commands[i]->name))
+            return invoke(commands[i], argc - 1, argv + 1);
     fprintf(stderr, "abba: unknown command '%s'\n\n", argv[1]);
     print_usage(stderr);
     return EXIT_USAGE;
 }
 
 int main(int argc, char **argv) {
+    /* The first file opened would take a closed stream's place. Writes to these still fail. */
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     int status = dispatch(argc, argv);

@@ -144,9 +144,9 @@ void audit_side(const Side *side, GPtrArray *warnings) {
         const Benchmark *benchmark = g_ptr_array_index(side->benchmarks, i);
         const char *finding = g_hash_table_lookup(findings, benchmark->name);
         if (finding)
-            warnings_add(warnings, "implausible", benchmark->name, "%s", finding);
+            warnings_add(warnings, WARNING_IMPLAUSIBLE, benchmark->name, "%s", finding);
         else if (medians[i] < LEAST_NS)
-            warnings_add(warnings, "implausible", benchmark->name,
+            warnings_add(warnings, WARNING_IMPLAUSIBLE, benchmark->name,
                          "%.3g ns is less than a clock cycle: the work was probably optimised away",
                          medians[i]);
     }

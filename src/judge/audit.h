@@ -2,7 +2,7 @@
 #ifndef JUDGE_AUDIT_H
 #define JUDGE_AUDIT_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
 
 /* Adds an `implausible` warning for each impossible figure. */
 void audit_side(const Side *side, GPtrArray *warnings);

@@ -25,7 +25,7 @@ static bool is_flagged(const CalibrationTrial *trial) {
            (trial->planted == 0 && trial->verdict == VERDICT_FASTER);
 }
 
-static Level level_of(const GArray *trials, Method method, double planted) {
+static PlantedSize level_of(const GArray *trials, Method method, double planted) {
     double *ratios = g_new(double, trials->len + 1);
     double *seconds = g_new(double, trials->len + 1);
     guint count = 0, with_ratio = 0, flagged = 0, same = 0;
@@ -41,13 +41,13 @@ static Level level_of(const GArray *trials, Method method, double planted) {
     }
     gsl_sort(ratios, 1, with_ratio);
     gsl_sort(seconds, 1, count);
-    Level level = {method,
-                   planted,
-                   rate_of(flagged, count),
-                   rate_of(same, count),
-                   quantile(ratios, with_ratio, 0.5),
-                   quantile(seconds, count, 0.5),
-                   quantile(seconds, count, 0.9)};
+    PlantedSize level = {method,
+                         planted,
+                         rate_of(flagged, count),
+                         rate_of(same, count),
+                         quantile(ratios, with_ratio, 0.5),
+                         quantile(seconds, count, 0.5),
+                         quantile(seconds, count, 0.9)};
     g_free(ratios);
     g_free(seconds);
     return level;
@@ -72,13 +72,13 @@ static Rate false_passes(const GArray *trials, Method method, guint cases) {
 
 Calibration *calibration_new(const GArray *trials, const GArray *planted, guint cases) {
     Calibration *calibration = g_new(Calibration, 1);
-    calibration->levels = g_array_new(FALSE, FALSE, sizeof(Level));
+    calibration->levels = g_array_new(FALSE, FALSE, sizeof(PlantedSize));
     for (Method method = 0; method < METHOD_COUNT; method++) {
         double *smallest = &calibration->smallest[method];
         *smallest = NAN;
         calibration->false_passes[method] = false_passes(trials, method, cases);
         for (guint i = 0; i < planted->len; i++) {
-            Level level = level_of(trials, method, g_array_index(planted, double, i));
+            PlantedSize level = level_of(trials, method, g_array_index(planted, double, i));
             if (level.flagged.of == 0)
                 continue;
             g_array_append_val(calibration->levels, level);

@@ -2,7 +2,7 @@
 #ifndef JUDGE_CALIBRATION_H
 #define JUDGE_CALIBRATION_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
 
 typedef enum { METHOD_PAIRED, METHOD_USUAL, METHOD_COUNT } Method;
 
@@ -29,13 +29,13 @@ typedef struct {
     Rate same;
     double median_ratio;
     double median_seconds, p90_seconds;
-} Level;
+} PlantedSize;
 
 /* The share of trials in which a change must be found to count as detectable. */
 #define DETECTABLE 0.8
 
 typedef struct {
-    GArray *levels;                  /* of Level, by method and then in the order of `planted` */
+    GArray *levels; /* of PlantedSize, by method and then in the order of `planted` */
     Rate false_passes[METHOD_COUNT]; /* whole passes over unchanged code with any flag */
     double
         smallest[METHOD_COUNT]; /* the least planted size from which all are detectable, or NAN */

@@ -122,12 +122,12 @@ static int by_size(const void *first, const void *second) {
     return (a->size > b->size) - (a->size < b->size);
 }
 
-GPtrArray *find_families(const Overview *overview) {
+GPtrArray *find_families(const GPtrArray *sides) {
     g_autoptr(GRegex) numbers = g_regex_new("(" SIZE_PATTERN ")", G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) by_shape = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint side = 0; side < overview->sides->len; side++) {
-        const GArray *summaries = overview->sides->pdata[side];
+    for (guint side = 0; side < sides->len; side++) {
+        const GArray *summaries = sides->pdata[side];
         for (guint i = 0; i < summaries->len; i++) {
             const Summary *summary = &g_array_index(summaries, Summary, i);
             if (summary->benchmark->outcome == OUTCOME_TIMED && summary->median_ns > 0)

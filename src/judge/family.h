@@ -2,7 +2,7 @@
 #ifndef JUDGE_FAMILY_H
 #define JUDGE_FAMILY_H
 
-#include "judge/overview.h"
+#include "judge/summary.h"
 
 /* A number that is a whole part of a name, such as the 4K of copy/4K or the 64 of n=64. */
 #define SIZE_PATTERN "(?<=[/=:_^])\\d[\\d.]*+[kKMG]?i?B?(?=$|[/_ -])"
@@ -19,9 +19,9 @@ typedef struct {
     GArray *members; /* of Member, by size */
 } SizeFamily;
 
-/* Of SizeFamily, each with two sizes or more, in the log's order; they borrow from the overview.
- * Where several numbers in a name vary, the size is the one that gets largest. Those that move in
- * step with it go with it, and the others tell families apart. The caller frees it. */
-GPtrArray *find_families(const Overview *overview);
+/* Of SizeFamily, each with two sizes or more, in the log's order; they borrow from an overview's
+ * sides. Where several numbers in a name vary, the size is the one that gets largest. Those that
+ * move in step with it go with it, and the others tell families apart. The caller frees it. */
+GPtrArray *find_families(const GPtrArray *sides);
 
 #endif

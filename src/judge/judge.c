@@ -142,19 +142,19 @@ static void test_results(Comparison *comparison, guint cases) {
     comparison->geometric_mean = ratios ? exp(log_sum / ratios) : NAN;
 }
 
-static bool judge_matches(Comparison *comparison, const GArray *matches, const char *glob,
+static bool judge_matches(Comparison *comparison, const GArray *matches, const Filter *filter,
                           GError **error) {
     double cases = 0;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        if (!benchmark_matches(match->before, glob) && !benchmark_matches(match->after, glob))
+        if (!benchmark_matches(match->before, filter) && !benchmark_matches(match->after, filter))
             continue;
         Result result = classify(match);
         cases += result.verdict == VERDICT_INCONCLUSIVE;
         g_array_append_val(comparison->results, result);
     }
     if (matches->len && !comparison->results->len)
-        return fail(error, "no name matches --filter '%s'", glob);
+        return fail(error, "no name matches --filter '%s'", filter->text);
     /* A paired run stopped its cases by the size of its whole suite; a filter cannot undo that. */
     if (comparison->paired) {
         cases = matches->len;
@@ -192,13 +192,13 @@ static bool compare_records(Comparison *comparison, const Record *first, const R
         return false;
 
     config_compare(comparison, options->vary);
-    gather_warnings(first, second ? "before" : NULL, options->glob, comparison->warnings);
+    gather_warnings(first, second ? "before" : NULL, options->filter, comparison->warnings);
     if (second)
-        gather_warnings(second, "after", options->glob, comparison->warnings);
+        gather_warnings(second, "after", options->filter, comparison->warnings);
     g_autoptr(GArray) matches = match_sides(comparison->before, comparison->after, options->renames,
                                             comparison->warnings, error);
     if (!matches || !check_overlap(comparison, matches, error) ||
-        !judge_matches(comparison, matches, options->glob, error))
+        !judge_matches(comparison, matches, options->filter, error))
         return false;
     warn_of_noise(comparison);
     return true;

@@ -1,12 +1,5 @@
 #include "judge/match.h"
 
-bool benchmark_matches(const Benchmark *benchmark, const char *glob) {
-    if (!benchmark)
-        return false;
-    return !glob || g_pattern_match_simple(glob, benchmark->name) ||
-           (benchmark->alias && g_pattern_match_simple(glob, benchmark->alias));
-}
-
 /* Names hold `=` too, so the separator is the middle one of those without a backslash. */
 static const char *find_separator(const char *rename) {
     g_autoptr(GPtrArray) signs = g_ptr_array_new();

@@ -14,7 +14,4 @@ typedef struct {
 GArray *match_sides(const Side *before, const Side *after, char **renames, GPtrArray *warnings,
                     GError **error);
 
-/* Whether the glob takes its name or its alias. A NULL glob takes every benchmark. */
-bool benchmark_matches(const Benchmark *benchmark, const char *glob);
-
 #endif

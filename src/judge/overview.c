@@ -1,6 +1,5 @@
 #include "judge/overview.h"
 
-#include "judge/match.h"
 #include "judge/warnings.h"
 
 void overview_free(Overview *overview) {
@@ -11,7 +10,7 @@ void overview_free(Overview *overview) {
     g_free(overview);
 }
 
-Overview *overview_new(const Record *record, const char *glob, GError **error) {
+Overview *overview_new(const Record *record, const Filter *filter, GError **error) {
     Overview *overview = g_new(Overview, 1);
     *overview = (Overview){record, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            warnings_new()};
@@ -21,18 +20,18 @@ Overview *overview_new(const Record *record, const char *glob, GError **error) {
         GArray *summaries = g_array_new(FALSE, FALSE, sizeof(Summary));
         g_ptr_array_add(overview->sides, summaries);
         for (guint k = 0; k < benchmarks->len; k++) {
-            if (!benchmark_matches(benchmarks->pdata[k], glob))
+            if (!benchmark_matches(benchmarks->pdata[k], filter))
                 continue;
             Summary summary = summarize(benchmarks->pdata[k]);
             g_array_append_val(summaries, summary);
         }
         taken += summaries->len;
     }
-    if (glob && !taken) {
-        fail(error, "no name matches --filter '%s'", glob);
+    if (filter && !taken) {
+        fail(error, "no name matches --filter '%s'", filter->text);
         overview_free(overview);
         return NULL;
     }
-    gather_warnings(record, NULL, glob, overview->warnings);
+    gather_warnings(record, NULL, filter, overview->warnings);
     return overview;
 }

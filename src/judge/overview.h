@@ -2,7 +2,8 @@
 #ifndef JUDGE_OVERVIEW_H
 #define JUDGE_OVERVIEW_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
+#include "log/filter.h"
 
 /* Borrows from the record. */
 typedef struct {
@@ -11,8 +12,8 @@ typedef struct {
     GPtrArray *warnings; /* of Warning: the record's and the audit's */
 } Overview;
 
-/* Of the benchmarks that the glob takes, or of all if it is NULL. NULL if it takes none. */
-Overview *overview_new(const Record *record, const char *glob, GError **error);
+/* Of the benchmarks that the filter takes, or of all if it is NULL. NULL if it takes none. */
+Overview *overview_new(const Record *record, const Filter *filter, GError **error);
 void overview_free(Overview *overview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overview, overview_free)
 

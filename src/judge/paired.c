@@ -149,3 +149,21 @@ bool paired_is_decided(const Benchmark *after, guint cases, double margin) {
                is_too_coarse(&evidence);
     }
 }
+
+/* A slice's untimed lead-in is half as long as the slice. */
+static double seconds_spent(const Benchmark *benchmark) {
+    double ns = 0;
+    for (guint i = 0; i < benchmark->samples->len; i++) {
+        const Sample *sample = &g_array_index(benchmark->samples, Sample, i);
+        ns += (double)sample->calls * sample->ns;
+    }
+    return 1.5 * ns / 1e9;
+}
+
+bool goal_is_met(Goal goal, const Benchmark *before, const Benchmark *after) {
+    guint rounds = after->samples->len;
+    if (rounds >= goal.most || rounds < goal.least || !is_look(rounds))
+        return rounds >= goal.most;
+    return (goal.seconds > 0 && seconds_spent(before) + seconds_spent(after) >= goal.seconds) ||
+           paired_is_decided(after, goal.sharing, goal.margin);
+}

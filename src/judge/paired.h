@@ -3,7 +3,7 @@
 #ifndef JUDGE_PAIRED_H
 #define JUDGE_PAIRED_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
 
 /* Looks come after 5, 10, 20 ... 1280 rounds, and once more wherever the budget ends. */
 enum { PAIRED_FIRST_LOOK = 5, PAIRED_LAST_LOOK = 1280, PAIRED_LOOKS = 10 };
@@ -20,5 +20,20 @@ void judge_paired(const Benchmark *after, guint cases, double margin, Result *re
 /* Whether a case may stop now: it stands at a look, and its verdict is settled, or its times have
  * too few digits for one. */
 bool paired_is_decided(const Benchmark *after, guint cases, double margin);
+
+/* When a case has had enough paired rounds. */
+typedef struct {
+    double margin;
+    guint sharing;     /* how many cases share the 5% chance of a false flag */
+    guint least, most; /* between these, it stops at the first look at which it is decided... */
+    double seconds;    /* ...or, unless this is 0, at which its rounds have taken this long */
+} Goal;
+
+static inline Goal goal_of_rounds(guint rounds) {
+    return (Goal){.least = rounds, .most = rounds};
+}
+
+/* It depends on the rounds alone, so a run that takes up stored ones stops where the first did. */
+bool goal_is_met(Goal goal, const Benchmark *before, const Benchmark *after);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef JUDGE_RULE_H
 #define JUDGE_RULE_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
 #include "stats/estimate.h"
 
 #define ALPHA 0.05

@@ -9,35 +9,36 @@
  * wide because one round can be far out, and a best peer that went unseen would flatter us. */
 #define CONTENDER_LIMIT 1.6
 
-static Pairing pair_up(const Yardstick *yardstick, const char *name) {
+static Score pair_up(const Yardstick *yardstick, const char *name) {
     const Benchmark *theirs = side_find(record_side(yardstick->record, 0), name);
     const Benchmark *ours = side_find(record_side(yardstick->record, 1), name);
     const Benchmark *ended =
-        theirs->outcome == OUTCOME_TIMED || ours->outcome == OUTCOME_FAILED ? ours : theirs;
-    Pairing pairing = {yardstick, ended->outcome,  ended->reason,  NAN, NAN,
-                       NAN,       summarize(NULL), summarize(NULL)};
-    if (pairing.outcome != OUTCOME_TIMED)
-        return pairing;
+        theirs->outcome == OUTCOME_TIMED || ours->outcome == OUTCOME_FAILED || ours->lacking
+            ? ours
+            : theirs;
+    Score score = {yardstick, ended->outcome,  ended->reason,  NAN, NAN,
+                   NAN,       summarize(NULL), summarize(NULL)};
+    if (score.outcome != OUTCOME_TIMED)
+        return score;
     Result result = {0};
     judge_paired(ours, 1, DEFAULT_MARGIN, &result, NULL);
     g_free(result.reason);
-    pairing.speed_up = 1 / result.ratio;
-    pairing.low = 1 / result.high;
-    pairing.high = 1 / result.low;
-    pairing.theirs = summarize(theirs);
-    pairing.ours = summarize(ours);
-    return pairing;
+    score.speed_up = 1 / result.ratio;
+    score.low = 1 / result.high;
+    score.high = 1 / result.low;
+    score.theirs = summarize(theirs);
+    score.ours = summarize(ours);
+    return score;
 }
 
-static void choose_pairings(Standing *standing) {
-    for (guint i = 0; i < standing->pairings->len; i++) {
-        const Pairing *pairing = &g_array_index(standing->pairings, Pairing, i);
-        const Pairing **held =
-            pairing->yardstick->is_ceiling ? &standing->ceiling : &standing->best;
-        if (isfinite(pairing->speed_up) && (!*held || pairing->speed_up < (*held)->speed_up))
-            *held = pairing;
+static void choose_scores(Standing *standing) {
+    for (guint i = 0; i < standing->scores->len; i++) {
+        const Score *score = &g_array_index(standing->scores, Score, i);
+        const Score **held = score->yardstick->is_ceiling ? &standing->ceiling : &standing->best;
+        if (isfinite(score->speed_up) && (!*held || score->speed_up < (*held)->speed_up))
+            *held = score;
     }
-    const Pairing *timed = standing->best ? standing->best : standing->ceiling;
+    const Score *timed = standing->best ? standing->best : standing->ceiling;
     if (!timed)
         return;
     standing->ours = timed->ours;
@@ -48,19 +49,21 @@ static void choose_pairings(Standing *standing) {
 static Standing stand(const Scoreboard *board, const Benchmark *benchmark) {
     Standing standing = {.name = benchmark->name,
                          .alias = benchmark->alias,
-                         .pairings = g_array_new(FALSE, FALSE, sizeof(Pairing)),
+                         .scores = g_array_new(FALSE, FALSE, sizeof(Score)),
                          .ours = summarize(NULL),
                          .intensity = NAN};
     for (guint i = 0; i < board->yardstick_count; i++) {
-        Pairing pairing = pair_up(&board->yardsticks[i], standing.name);
-        g_array_append_val(standing.pairings, pairing);
+        Score score = pair_up(&board->yardsticks[i], standing.name);
+        g_array_append_val(standing.scores, score);
         const Benchmark *ours =
             side_find(record_side(board->yardsticks[i].record, 1), standing.name);
         if (ours->outcome == OUTCOME_FAILED && !standing.failure)
             standing.failure = ours->reason;
+        if (ours->lacking)
+            standing.lacking = ours->reason;
     }
     if (!standing.failure)
-        choose_pairings(&standing);
+        choose_scores(&standing);
     return standing;
 }
 
@@ -84,7 +87,7 @@ static void total_up(Scoreboard *board) {
 static GArray *ceiling_summaries(const Scoreboard *board) {
     GArray *summaries = g_array_new(FALSE, FALSE, sizeof(Summary));
     for (guint i = 0; i < board->standings->len; i++) {
-        const Pairing *ceiling = g_array_index(board->standings, Standing, i).ceiling;
+        const Score *ceiling = g_array_index(board->standings, Standing, i).ceiling;
         if (ceiling)
             g_array_append_vals(summaries, &ceiling->theirs, 1);
     }
@@ -141,12 +144,21 @@ Scoreboard *scoreboard_new(const Yardstick *yardsticks, guint count) {
 
 void scoreboard_free(Scoreboard *scoreboard) {
     for (guint i = 0; i < scoreboard->standings->len; i++)
-        g_array_unref(g_array_index(scoreboard->standings, Standing, i).pairings);
+        g_array_unref(g_array_index(scoreboard->standings, Standing, i).scores);
     g_array_unref(scoreboard->standings);
     g_free(scoreboard);
 }
 
-bool is_contender(const Standing *standing, const Pairing *pairing) {
-    return standing->best && !pairing->yardstick->is_ceiling &&
-           pairing->speed_up <= CONTENDER_LIMIT * standing->best->speed_up;
+void gate_scoreboard(Gate *gate, const void *subject) {
+    const Scoreboard *board = subject;
+    gate->failed = board->failures;
+    gate->nothing = "nothing to compare: no yardstick ran any case";
+    for (guint i = 0; i < board->standings->len; i++)
+        if (g_array_index(board->standings, Standing, i).ours.samples)
+            gate->nothing = NULL;
+}
+
+bool is_contender(const Standing *standing, const Score *score) {
+    return standing->best && !score->yardstick->is_ceiling &&
+           score->speed_up <= CONTENDER_LIMIT * standing->best->speed_up;
 }

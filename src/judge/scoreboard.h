@@ -2,10 +2,10 @@
 #ifndef JUDGE_SCOREBOARD_H
 #define JUDGE_SCOREBOARD_H
 
-#include "judge/judge.h"
+#include "judge/gate.h"
 
 /* A paired record with the yardstick as its before side. The records of one scoreboard all list
- * the same cases. */
+ * the same cases, on both sides. */
 typedef struct {
     char *name;
     bool is_ceiling;
@@ -19,15 +19,16 @@ typedef struct {
     const char *reason;         /* why it failed or was skipped */
     double speed_up, low, high; /* the yardstick's time ÷ ours, with the plain 95% interval */
     Summary theirs, ours;
-} Pairing;
+} Score;
 
 typedef struct {
     const char *name, *alias;
-    const char *failure;           /* why our own version failed, or NULL; then it has no speed */
-    GArray *pairings;              /* of Pairing, one for each yardstick, in their order */
-    const Pairing *best, *ceiling; /* NULL where none was timed */
-    Summary ours;                  /* from the rounds against the best peer, or else the ceiling */
-    double intensity;              /* flops a byte; NAN without flops */
+    const char *failure;         /* why our own version failed, or NULL; then it has no speed */
+    const char *lacking;         /* why our own side cannot run it at all, or NULL */
+    GArray *scores;              /* of Score, one for each yardstick, in their order */
+    const Score *best, *ceiling; /* NULL where none was timed */
+    Summary ours;                /* from the rounds against the best peer, or else the ceiling */
+    double intensity;            /* flops a byte; NAN without flops */
 } Standing;
 
 /* Rates that the ceiling reached; NAN where it gives none. */
@@ -55,8 +56,11 @@ Scoreboard *scoreboard_new(const Yardstick *yardsticks, guint count);
 void scoreboard_free(Scoreboard *scoreboard);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scoreboard, scoreboard_free)
 
+/* Adds what a Scoreboard came to. */
+void gate_scoreboard(Gate *gate, const void *subject);
+
 /* Whether a peer is the case's best, or so near that noise could have put them in the wrong
  * order. */
-bool is_contender(const Standing *standing, const Pairing *pairing);
+bool is_contender(const Standing *standing, const Score *score);
 
 #endif

@@ -1,28 +1,22 @@
 #include "judge/summary.h"
 
-#include "judge/judge.h"
 #include "stats/describe.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-static double quantity_of(const Sample *sample, Quantity quantity) {
-    switch (quantity) {
-    case LOG_TIMES:
-        return log(sample->ns);
-    case LOG_MEDIAN_RATIOS:
-        return log(sample->median_ratio);
-    case LOG_TOTAL_RATIOS:
-        return log(sample->total_ratio);
-    default:
-        return sample->ns;
-    }
+static double quantity_of(const Benchmark *benchmark, guint index, Quantity quantity) {
+    double ns = g_array_index(benchmark->samples, Sample, index).ns;
+    if (quantity == TIMES || quantity == LOG_TIMES)
+        return quantity == TIMES ? ns : log(ns);
+    return log(
+        sample_value(benchmark, index, quantity == LOG_MEDIAN_RATIOS ? MEDIAN_RATIO : TOTAL_RATIO));
 }
 
 GArray *sorted_samples(const Benchmark *benchmark, Quantity quantity) {
     GArray *values = g_array_sized_new(FALSE, FALSE, sizeof(double), benchmark->samples->len);
     for (guint i = 0; i < benchmark->samples->len; i++) {
-        double value = quantity_of(&g_array_index(benchmark->samples, Sample, i), quantity);
+        double value = quantity_of(benchmark, i, quantity);
         if (isfinite(value))
             g_array_append_val(values, value);
     }

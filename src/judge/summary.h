@@ -1,8 +1,19 @@
-/* A benchmark's samples as the arrays that stats/ takes. */
+/* A benchmark's samples, summed up or as the arrays that stats/ takes. */
 #ifndef JUDGE_SUMMARY_H
 #define JUDGE_SUMMARY_H
 
 #include "log/record.h"
+
+/* One benchmark on one side. What is unknown is NAN. */
+typedef struct {
+    const Benchmark *benchmark; /* NULL if the side lacks it */
+    guint samples;
+    double median_ns, p90_ns, p99_ns;
+    double cv; /* standard deviation ÷ mean */
+    double items_per_second, bytes_per_second, flops_per_second;
+} Summary;
+
+Summary summarize(const Benchmark *benchmark);
 
 typedef enum { TIMES, LOG_TIMES, LOG_MEDIAN_RATIOS, LOG_TOTAL_RATIOS } Quantity;
 

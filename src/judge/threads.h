@@ -2,7 +2,7 @@
 #ifndef JUDGE_THREADS_H
 #define JUDGE_THREADS_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
 
 typedef struct {
     guint curve; /* which of the names */

@@ -2,7 +2,7 @@
 #ifndef JUDGE_UNPAIRED_H
 #define JUDGE_UNPAIRED_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
 #include "stats/estimate.h"
 
 /* Fills in the verdict, the reason, the ratio and the intervals, from the result's two summaries.

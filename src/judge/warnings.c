@@ -1,16 +1,15 @@
 #include "judge/warnings.h"
 
 #include "judge/audit.h"
-#include "judge/match.h"
 #include "judge/paired.h"
 
 #include <math.h>
 
-static bool is_filtered_out(const Record *record, const char *name, const char *glob) {
+static bool is_filtered_out(const Record *record, const char *name, const Filter *filter) {
     bool known = false;
     for (guint i = 0; name && i < record->sides->len; i++) {
         const Benchmark *benchmark = side_find(record_side(record, i), name);
-        if (benchmark_matches(benchmark, glob))
+        if (benchmark_matches(benchmark, filter))
             return false;
         known |= benchmark != NULL;
     }
@@ -18,23 +17,24 @@ static bool is_filtered_out(const Record *record, const char *name, const char *
 }
 
 static void copy_warnings(const GPtrArray *from, const Record *record, const char *label,
-                          const char *glob, GPtrArray *to) {
+                          const Filter *filter, GPtrArray *to) {
     for (guint i = 0; i < from->len; i++) {
         const Warning *warning = from->pdata[i];
-        if (!is_filtered_out(record, warning->benchmark, glob))
+        if (!is_filtered_out(record, warning->benchmark, filter))
             warnings_add(to, warning->kind, warning->benchmark, "%s%s%s", label ? label : "",
                          label ? ": " : "", warning->message);
     }
 }
 
-void gather_warnings(const Record *record, const char *label, const char *glob,
+void gather_warnings(const Record *record, const char *label, const Filter *filter,
                      GPtrArray *warnings) {
-    copy_warnings(record->warnings, record, label, glob, warnings);
+    copy_warnings(record->warnings, record, label, filter, warnings);
     for (guint i = 0; i < record->sides->len; i++) {
         const Side *side = record_side(record, i);
         g_autoptr(GPtrArray) found = warnings_new();
         audit_side(side, found);
-        copy_warnings(found, record, record->sides->len > 1 ? side->label : label, glob, warnings);
+        copy_warnings(found, record, record->sides->len > 1 ? side->label : label, filter,
+                      warnings);
     }
 }
 

@@ -2,11 +2,12 @@
 #ifndef JUDGE_WARNINGS_H
 #define JUDGE_WARNINGS_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
+#include "log/filter.h"
 
-/* Adds the record's own warnings and the audit of each side. Those about a benchmark that the glob
- * leaves out are dropped. `label` says which of two logs this is, or is NULL. */
-void gather_warnings(const Record *record, const char *label, const char *glob,
+/* Adds the record's own warnings and the audit of each side. Those about a benchmark that the
+ * filter leaves out are dropped. `label` says which of two logs this is, or is NULL. */
+void gather_warnings(const Record *record, const char *label, const Filter *filter,
                      GPtrArray *warnings);
 
 /* Adds a `noisy` warning if cases stayed inconclusive because their times vary too much. */

@@ -14,7 +14,8 @@ Record *log_parse(GString *bytes, const char *source, GError **error);
 /* The record in the native format. The caller frees it. */
 char *log_format(const Record *record);
 
-/* Writes the native format, replacing the file atomically and durably or not at all. */
+/* Writes the native format, replacing the file atomically and durably or not at all. "-" is
+ * standard output. */
 bool log_write(const Record *record, const char *path, GError **error);
 
 #endif

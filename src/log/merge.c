@@ -26,6 +26,12 @@ bool shard_parse(const char *text, Shard *shard) {
     return true;
 }
 
+/* Cases are dealt like cards, each deal starting one shard later. A plain deal would give one
+ * shard every large size of a suite that alternates between small and large. */
+guint shard_owner(guint index, guint count) {
+    return (index + index / count) % count + 1;
+}
+
 static bool shard_of(const Record *record, const char *path, Shard *shard, GError **error) {
     const char *text = record->paired ? side_get(record_side(record, 1), "shard") : NULL;
     if (!text || !record->roster->len)
@@ -157,8 +163,7 @@ static void merge_settings(const GArray *parts, guint side, Side *merged) {
             side_set(merged, key, value);
         }
     }
-    g_autofree char *count = g_strdup_printf("%u", parts->len);
-    side_set(merged, "shards", count);
+    side_format(merged, "shards", "%u", parts->len);
 }
 
 static void merge_case(const GArray *parts, const Placement *placement, Record *merged) {
@@ -220,14 +225,14 @@ static bool merge_cases(const GArray *parts, const Record *any, Record *merged, 
 static void merge_warnings(const GArray *parts, guint index, Record *merged) {
     const Record *record = part_record(parts, index);
     if (!record)
-        warnings_add(merged->warnings, "missing", NULL, "shard %u/%u is missing", index + 1,
+        warnings_add(merged->warnings, WARNING_MISSING, NULL, "shard %u/%u is missing", index + 1,
                      parts->len);
     for (guint i = 0; record && i < record->warnings->len; i++) {
         const Warning *warning = record->warnings->pdata[i];
         if (warning->benchmark)
             warnings_add(merged->warnings, warning->kind, warning->benchmark, "%s",
                          warning->message);
-        else if (!g_str_equal(warning->kind, "shard"))
+        else if (!g_str_equal(warning->kind, WARNING_SHARD))
             warnings_add(merged->warnings, warning->kind, NULL, "shard %u/%u: %s", index + 1,
                          parts->len, warning->message);
     }
@@ -250,10 +255,17 @@ Record *shards_merge(const GPtrArray *records, char **paths, GError **error) {
     if (!parts)
         return NULL;
     const Record *any = records->pdata[0];
-    g_autoptr(Record) merged = record_new();
-    merged->paired = true;
-    merge_settings(parts, 0, record_add_side(merged, "before"));
-    merge_settings(parts, 1, record_add_side(merged, "after"));
+    g_autoptr(Record) merged = record_for_run(true);
+    for (guint s = 0; s < 2; s++) {
+        Side *side = record_side(merged, s);
+        merge_settings(parts, s, side);
+        if (!g_regex_match_simple("^[0-9a-f-]{32,}$", or_unset(side_get(side, "code")), G_REGEX_RAW,
+                                  0))
+            warnings_add(merged->warnings, "code", NULL,
+                         "the shards do not name the %s side's code by its content, so nothing "
+                         "shows that they all measured the same",
+                         side->label);
+    }
     if (!merge_cases(parts, any, merged, error))
         return NULL;
     for (guint i = 0; i < parts->len; i++)

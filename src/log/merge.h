@@ -14,6 +14,9 @@ typedef struct {
 /* Reads "I/N". */
 bool shard_parse(const char *text, Shard *shard);
 
+/* Which of `count` shards measures the case at this index of a run. */
+guint shard_owner(guint index, guint count);
+
 /* `records` were read from `paths`, in any order. Each case that no shard gives is failed, with
  * the cause, and a setting that differs between shards names them with its values. NULL if one is
  * not a shard, if they come from different runs, or if a shard or a case is doubled. */

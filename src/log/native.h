@@ -1,4 +1,4 @@
-/* The native format, which docs/log-format.md describes: what its reader and writer share. */
+/* The native format, which docs/logs.md describes: what its reader and writer share. */
 #ifndef LOG_NATIVE_H
 #define LOG_NATIVE_H
 

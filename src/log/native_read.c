@@ -27,21 +27,20 @@ static bool parse_count(const char *word, gint64 most, gint64 *count) {
     return g_ascii_string_to_signed(word, 10, 0, most, count, NULL);
 }
 
-static bool read_measures(char *rest, Sample *sample) {
+/* The values, other than the time, borrow their units from the text. */
+static bool read_values(char *rest, double *ns, GArray *values) {
     bool timed = false;
     while (*rest) {
-        double value = 0;
-        if (!parse_double(next_word(&rest), &value))
+        Value value = {0};
+        if (!parse_double(next_word(&rest), &value.number))
             return false;
-        const char *unit = next_word(&rest);
-        if (g_str_has_suffix(unit, "-ratio") && !(value > 0 && isfinite(value)))
+        value.unit = next_word(&rest);
+        if (g_str_has_suffix(value.unit, "-ratio") && !(value.number > 0 && isfinite(value.number)))
             return false;
-        if (g_str_equal(unit, "median-ratio"))
-            sample->median_ratio = value;
-        else if (g_str_equal(unit, "total-ratio"))
-            sample->total_ratio = value;
-        else if (g_str_equal(unit, "ns/op"))
-            sample->ns = value, timed = true;
+        if (g_str_equal(value.unit, "ns/op"))
+            *ns = value.number, timed = true;
+        else if (*value.unit && isfinite(value.number))
+            g_array_append_val(values, value);
     }
     return timed;
 }
@@ -50,16 +49,18 @@ static void read_row(Native *native, const char *line) {
     g_autofree char *copy = g_strdup(line);
     char *rest = copy;
     char *name = next_word(&rest) + (native->go_names ? 0 : strlen(ROW_PREFIX));
-    Sample sample = {.median_ratio = NAN, .total_ratio = NAN};
-    if (!parse_count(next_word(&rest), G_MAXINT64, &sample.calls) ||
-        !read_measures(rest, &sample)) {
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(Value));
+    gint64 calls = 0;
+    double ns = NAN;
+    if (!parse_count(next_word(&rest), G_MAXINT64, &calls) || !read_values(rest, &ns, values)) {
         reader_reject(native->reader, line, "expected a name, a count and a time in ns/op");
         return;
     }
     Benchmark *benchmark = side_benchmark(native->side, unescape(name));
-    Sample *added = reader_add(native->reader, benchmark, sample.ns, sample.calls);
-    if (added)
-        *added = sample;
+    bool added = reader_add(native->reader, benchmark, ns, calls);
+    for (guint i = 0; added && i < values->len; i++)
+        benchmark_add_value(benchmark, g_array_index(values, Value, i).number,
+                            g_array_index(values, Value, i).unit);
 }
 
 static bool read_field(Benchmark *benchmark, const char *key, char *text) {
@@ -68,6 +69,7 @@ static bool read_field(Benchmark *benchmark, const char *key, char *text) {
         benchmark->alias = g_strdup(unescape(text));
         return true;
     }
+    benchmark->lacking |= g_str_equal(key, "lacking") && g_str_equal(text, "1");
     if (g_str_equal(key, "count"))
         return parse_count(text, G_MAXINT64, &benchmark->aggregate.count);
     double *field = g_str_equal(key, "resolution-ns") ? &benchmark->resolution_ns : NULL;

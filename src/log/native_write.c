@@ -3,6 +3,7 @@
 #include "log/native.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* The fewest digits, from 15 up, that read back as the same number. */
 static void append_number(GString *out, double value) {
@@ -48,6 +49,8 @@ static void write_case(GString *out, const Benchmark *benchmark, const char *nam
                      G_STRUCT_MEMBER(double, benchmark, case_fields[i].offset));
     if (benchmark->aggregate.count)
         append_field(out, "count", (double)benchmark->aggregate.count);
+    if (benchmark->lacking)
+        append_field(out, "lacking", 1);
     if (benchmark->resolution_ns > 0)
         append_field(out, "resolution-ns", benchmark->resolution_ns);
     g_string_append_c(out, '\n');
@@ -66,8 +69,10 @@ static void write_benchmark(GString *out, const Benchmark *benchmark, const char
         const Sample *sample = &g_array_index(benchmark->samples, Sample, i);
         g_string_append_printf(out, "%s%s %" G_GINT64_FORMAT, prefix, name->str, sample->calls);
         append_measure(out, sample->ns, "ns/op");
-        append_measure(out, sample->median_ratio, "median-ratio");
-        append_measure(out, sample->total_ratio, "total-ratio");
+        guint count = 0;
+        const Value *values = sample_values(benchmark, i, &count);
+        for (guint k = 0; k < count; k++)
+            append_measure(out, values[k].number, values[k].unit);
         g_string_append_c(out, '\n');
     }
 }
@@ -151,6 +156,10 @@ char *log_format(const Record *record) {
 
 bool log_write(const Record *record, const char *path, GError **error) {
     g_autofree char *text = log_format(record);
+    if (g_str_equal(path, "-")) {
+        fputs(text, stdout);
+        return true;
+    }
     g_autoptr(GError) cause = NULL;
     /* Renaming over a device or a pipe would destroy it. */
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))

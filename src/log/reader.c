@@ -71,11 +71,12 @@ bool reader_check_time(Reader *reader, Benchmark *benchmark, double ns) {
     return !fault;
 }
 
-Sample *reader_add(Reader *reader, Benchmark *benchmark, double ns, gint64 calls) {
+bool reader_add(Reader *reader, Benchmark *benchmark, double ns, gint64 calls) {
     if (!reader_check_time(reader, benchmark, ns))
-        return NULL;
+        return false;
     reader->record->rows_used++;
-    return benchmark_add(benchmark, ns, calls);
+    benchmark_add(benchmark, ns, calls);
+    return true;
 }
 
 char *excerpt(const char *text) {

@@ -33,7 +33,7 @@ void reader_errored(Reader *reader, Benchmark *benchmark, const char *message);
 /* Whether `ns` is positive and finite. If not, the row counts as one that reports an error. */
 bool reader_check_time(Reader *reader, Benchmark *benchmark, double ns);
 /* Counts a row and adds its sample; NULL if its time does not pass that check. */
-Sample *reader_add(Reader *reader, Benchmark *benchmark, double ns, gint64 calls);
+bool reader_add(Reader *reader, Benchmark *benchmark, double ns, gint64 calls);
 
 /* The start of a text, short enough for a message and free of control bytes. Caller frees. */
 char *excerpt(const char *text);

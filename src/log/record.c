@@ -8,6 +8,7 @@ static void benchmark_free(void *data) {
     g_free(benchmark->alias);
     g_free(benchmark->reason);
     g_array_unref(benchmark->samples);
+    g_array_unref(benchmark->values);
     g_free(benchmark);
 }
 
@@ -46,6 +47,15 @@ Record *record_new(void) {
     record->sides = g_ptr_array_new_with_free_func(side_free);
     record->warnings = warnings_new();
     record->roster = g_ptr_array_new_with_free_func(placement_free);
+    return record;
+}
+
+Record *record_for_run(bool paired) {
+    Record *record = record_new();
+    record->paired = paired;
+    record_add_side(record, "before");
+    if (paired)
+        record_add_side(record, "after");
     return record;
 }
 
@@ -100,6 +110,14 @@ void side_set(Side *side, const char *key, const char *value) {
     setting->value = copy;
 }
 
+void side_format(Side *side, const char *key, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    side_set(side, key, value);
+}
+
 const char *side_get(const Side *side, const char *key) {
     const Setting *setting = g_hash_table_lookup(side->settings_by_key, key);
     return setting ? setting->value : NULL;
@@ -113,6 +131,7 @@ Benchmark *side_benchmark(Side *side, const char *name) {
     *benchmark = (Benchmark){
         .name = g_strdup(name),
         .samples = g_array_new(FALSE, FALSE, sizeof(Sample)),
+        .values = g_array_new(FALSE, FALSE, sizeof(Value)),
         .aggregate = {.mean_ns = NAN, .median_ns = NAN, .stddev_ns = NAN},
         .items = NAN,
         .bytes = NAN,
@@ -137,12 +156,31 @@ void side_add_copy(Side *side, const Benchmark *original) {
     copy->reason = g_strdup(original->reason);
     copy->samples =
         g_array_append_vals(blank.samples, original->samples->data, original->samples->len);
+    copy->values = g_array_append_vals(blank.values, original->values->data, original->values->len);
 }
 
-Sample *benchmark_add(Benchmark *benchmark, double ns, gint64 calls) {
-    Sample sample = {.ns = ns, .calls = calls, .median_ratio = NAN, .total_ratio = NAN};
-    g_array_append_val(benchmark->samples, sample);
-    return &g_array_index(benchmark->samples, Sample, benchmark->samples->len - 1);
+void benchmark_add(Benchmark *benchmark, double ns, gint64 calls) {
+    g_array_append_vals(benchmark->samples, &(Sample){ns, calls, benchmark->values->len, 0}, 1);
+}
+
+void benchmark_add_value(Benchmark *benchmark, double number, const char *unit) {
+    g_array_append_vals(benchmark->values, &(Value){number, g_intern_string(unit)}, 1);
+    g_array_index(benchmark->samples, Sample, benchmark->samples->len - 1).value_count++;
+}
+
+const Value *sample_values(const Benchmark *benchmark, guint index, guint *count) {
+    const Sample *sample = &g_array_index(benchmark->samples, Sample, index);
+    *count = sample->value_count;
+    return *count ? &g_array_index(benchmark->values, Value, sample->first_value) : NULL;
+}
+
+double sample_value(const Benchmark *benchmark, guint index, const char *unit) {
+    guint count = 0;
+    const Value *values = sample_values(benchmark, index, &count);
+    for (guint i = 0; i < count; i++)
+        if (g_str_equal(values[i].unit, unit))
+            return values[i].number;
+    return NAN;
 }
 
 void benchmark_end(Benchmark *benchmark, Outcome outcome, const char *reason) {
@@ -174,11 +212,16 @@ bool warnings_have(const GPtrArray *warnings, const char *kind) {
     return false;
 }
 
-const Warning *warnings_find(const GPtrArray *warnings, const char *kind, const char *benchmark) {
-    for (guint i = 0; i < warnings->len; i++) {
-        const Warning *warning = warnings->pdata[i];
-        if (g_str_equal(warning->kind, kind) && g_strcmp0(warning->benchmark, benchmark) == 0)
-            return warning;
+void warnings_merge(GPtrArray *warnings, const GPtrArray *more, const char *prefix) {
+    guint had = warnings->len;
+    for (guint i = 0; i < more->len; i++) {
+        const Warning *new = more->pdata[i];
+        bool known = false;
+        for (guint k = 0; k < had && !known; k++) {
+            const Warning *old = warnings->pdata[k];
+            known = g_str_equal(old->kind, new->kind) && !g_strcmp0(old->benchmark, new->benchmark);
+        }
+        if (!known)
+            warnings_add(warnings, new->kind, new->benchmark, "%s%s", prefix, new->message);
     }
-    return NULL;
 }

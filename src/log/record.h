@@ -5,13 +5,22 @@
 
 #include "log/error.h"
 
-/* One round of a live run, or one row of a log. */
+typedef struct {
+    double number;
+    const char *unit; /* interned */
+} Value;
+
+/* On the after side of a paired record, after ÷ before within one round: the median over its pairs
+ * of slices, and the ratio of its total times. */
+#define MEDIAN_RATIO "median-ratio"
+#define TOTAL_RATIO "total-ratio"
+
+/* One round of a live run, or one row of a log: a list of values with units. Its time, which gates,
+ * is always there; the rest are a stretch of its benchmark's values. */
 typedef struct {
     double ns;    /* for one call; positive and finite */
     gint64 calls; /* how many calls it stands for; 0 if unknown */
-    /* On the after side of a paired record, after ÷ before within this round: the median over
-     * its pairs of slices, and the ratio of its total times. NAN elsewhere. */
-    double median_ratio, total_ratio;
+    guint first_value, value_count;
 } Sample;
 
 /* What a log gave in place of samples. Used only where a benchmark has none. */
@@ -27,7 +36,9 @@ typedef struct {
     char *alias; /* its name in somebody else's table, or NULL */
     Outcome outcome;
     char *reason;    /* why it failed or was skipped */
+    bool lacking;    /* it was skipped because the side's code has no such case */
     GArray *samples; /* of Sample; in a paired record, index i is the same round on both sides */
+    GArray *values;  /* of Value, for the samples */
     Aggregate aggregate;
     double resolution_ns;       /* the step of the last printed digit; 0 if times are exact */
     double items, bytes, flops; /* the work of one call */
@@ -47,6 +58,12 @@ typedef struct {
     GPtrArray *benchmarks; /* of Benchmark, in order, each name once */
     GHashTable *settings_by_key, *benchmarks_by_name;
 } Side;
+
+/* The kinds of warning that code acts on. */
+#define WARNING_IMPLAUSIBLE "implausible"
+#define WARNING_INTERRUPTED "interrupted"
+#define WARNING_MISSING "missing"
+#define WARNING_SHARD "shard"
 
 typedef struct {
     char *kind;      /* a short lower-case word that scripts may match */
@@ -70,6 +87,8 @@ typedef struct {
 } Record;
 
 Record *record_new(void);
+/* With an empty before side, and if it is paired, an after side. */
+Record *record_for_run(bool paired);
 void record_free(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
 
@@ -83,17 +102,24 @@ const Placement *record_placement(const Record *record, guint index);
 
 /* Sets a key, in place if it is there already. */
 void side_set(Side *side, const char *key, const char *value);
+void side_format(Side *side, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* NULL if the key is not set. */
 const char *side_get(const Side *side, const char *key);
 /* Finds the benchmark, or appends it with no samples. */
 Benchmark *side_benchmark(Side *side, const char *name);
 /* NULL if there is none of that name. */
 Benchmark *side_find(const Side *side, const char *name);
-/* Appends a copy of another side's benchmark, whose name must be new here. */
+/* Appends a copy of another side's benchmark, whose name must be new here. Runs of one record add
+ * their rounds to it in place, so nothing else moves samples between records. */
 void side_add_copy(Side *side, const Benchmark *original);
 
-/* Appends an unpaired sample, and returns it until the next is added. */
-Sample *benchmark_add(Benchmark *benchmark, double ns, gint64 calls);
+void benchmark_add(Benchmark *benchmark, double ns, gint64 calls);
+/* Gives its latest sample a further value. */
+void benchmark_add_value(Benchmark *benchmark, double number, const char *unit);
+/* The values of the sample at this index, other than its time. */
+const Value *sample_values(const Benchmark *benchmark, guint index, guint *count);
+/* NAN if that sample has none in this unit. */
+double sample_value(const Benchmark *benchmark, guint index, const char *unit);
 /* Marks it failed or skipped. The first failure stands, and outranks a skip. */
 void benchmark_end(Benchmark *benchmark, Outcome outcome, const char *reason);
 
@@ -101,7 +127,7 @@ GPtrArray *warnings_new(void);
 void warnings_add(GPtrArray *warnings, const char *kind, const char *benchmark, const char *format,
                   ...) G_GNUC_PRINTF(4, 5);
 bool warnings_have(const GPtrArray *warnings, const char *kind);
-/* The first of this kind about this benchmark, which may be NULL; or NULL if there is none. */
-const Warning *warnings_find(const GPtrArray *warnings, const char *kind, const char *benchmark);
+/* Copies those whose kind and benchmark `warnings` had none of, with a prefix to each message. */
+void warnings_merge(GPtrArray *warnings, const GPtrArray *more, const char *prefix);
 
 #endif

@@ -1,5 +1,6 @@
 #include "measure/calibration.h"
 
+#include "judge/judge.h"
 #include "system/terminal.h"
 
 typedef struct {
@@ -7,12 +8,11 @@ typedef struct {
     const LiveSide *before;
     LiveSide *after;
     GArray *trials;
-    bool case_failed;
 } Calibrator;
 
 static Comparison *compare_once(const Calibrator *calibrator, const Plan *plan, Method method,
                                 Record *records[2], GError **error) {
-    const JudgeOptions options = {.margin = plan->margin};
+    const JudgeOptions options = {.margin = plan->goal.margin};
     if (method == METHOD_PAIRED) {
         records[0] = measure(plan, calibrator->before, calibrator->after, error);
         return records[0] ? judge(records[0], NULL, &options, error) : NULL;
@@ -31,16 +31,16 @@ static bool run_trial(Calibrator *calibrator, Case *item, CalibrationTrial *tria
     g_ptr_array_add(one, item);
     Plan plan = study->plan;
     plan.cases = one;
-    plan.sharing = plan.sharing ? plan.sharing : plan.suite->cases->len;
+    plan.goal.sharing = plan.goal.sharing ?: plan.suite->cases->len;
     plan.budget = study->limit;
     plan.seed = abba_random(plan.seed, calibrator->trials->len);
     plan.silent = true;
     calibrator->after->targets[0].job_side.plant = (Plant){trial->planted, study->every};
 
     Record *records[2] = {0};
-    gint64 start = g_get_monotonic_time();
+    double start = seconds_now();
     Comparison *comparison = compare_once(calibrator, &plan, trial->method, records, error);
-    trial->seconds = (double)(g_get_monotonic_time() - start) / 1e6;
+    trial->seconds = seconds_now() - start;
     bool fine = comparison != NULL;
     if (comparison) {
         const Result *result = &g_array_index(comparison->results, Result, 0);
@@ -48,9 +48,8 @@ static bool run_trial(Calibrator *calibrator, Case *item, CalibrationTrial *tria
         trial->ratio = result->ratio;
         trial->verdict =
             timed && trial->method == METHOD_USUAL ? usual_verdict(result) : result->verdict;
-        calibrator->case_failed = result->verdict == VERDICT_FAILED;
-        if (calibrator->case_failed)
-            fine = fail(error, "%s failed: %s", item->name, result->reason);
+        if (result->verdict == VERDICT_FAILED)
+            fine = fail_as(error, ERROR_CASE_FAILED, "%s failed: %s", item->name, result->reason);
         else if (!timed && !is_interrupted())
             notice("%s is left out: %s", item->name, result->reason);
         else if (!is_interrupted())
@@ -84,9 +83,9 @@ static bool run_case(Calibrator *calibrator, Case *item, guint pass, bool *skipp
 }
 
 GArray *calibrate(const Study *study, const LiveSide *before, LiveSide *after, guint *cases_run,
-                  bool *case_failed, GError **error) {
+                  GError **error) {
     Calibrator calibrator = {study, before, after,
-                             g_array_new(FALSE, FALSE, sizeof(CalibrationTrial)), false};
+                             g_array_new(FALSE, FALSE, sizeof(CalibrationTrial))};
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_ptr_array_extend(cases, (GPtrArray *)study->plan.cases, NULL, NULL);
     g_autoptr(GTimer) timer = g_timer_new();
@@ -105,7 +104,6 @@ GArray *calibrate(const Study *study, const LiveSide *before, LiveSide *after, g
     }
     progress_clear();
     *cases_run = cases->len;
-    *case_failed = calibrator.case_failed;
     if (fine && calibrator.trials->len > 0) {
         g_clear_error(error);
         return calibrator.trials;

@@ -16,8 +16,8 @@ typedef struct {
 
 /* Gives the CalibrationTrials, each judged as `abba perf` would judge it in the whole suite. A
  * case that cannot run here is left out, and `cases_run` counts the rest. One that fails is an
- * error, with `case_failed` set. Work is planted in `after`. */
+ * ERROR_CASE_FAILED. Work is planted in `after`. */
 GArray *calibrate(const Study *study, const LiveSide *before, LiveSide *after, guint *cases_run,
-                  bool *case_failed, GError **error);
+                  GError **error);
 
 #endif

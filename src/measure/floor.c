@@ -1,5 +1,7 @@
 #include "measure/floor.h"
 
+#include "judge/summary.h"
+
 #include <math.h>
 
 /* Rates per nanosecond, set well above the best that is sold, so that only the impossible is
@@ -11,9 +13,18 @@ typedef struct {
 
 static const Rates core = {1536, 250, 768}, gpu = {50e3, 16e3, 400e3};
 
-double floor_ns(const abba_work *work, bool on_cpu, int threads, double cached_bytes) {
-    const Rates *rates = on_cpu ? &core : &gpu;
+void warn_if_under_floor(const Benchmark *benchmark, const char *label, const abba_work *work,
+                         int threads, abba_caches caches, GPtrArray *warnings) {
+    const Rates *rates = threads ? &core : &gpu;
+    /* Threads may spread over several last-level caches, of a core or so each at the worst. */
+    double cached = threads ? (double)(caches.l2 + caches.l3) * threads : 256e6;
     double bytes = work->bytes_read + work->bytes_written;
-    double moving = fmax(bytes / rates->cache_bytes, (bytes - cached_bytes) / rates->memory_bytes);
-    return fmax(moving, work->flops / rates->flops) / (on_cpu ? threads : 1);
+    double moving = fmax(bytes / rates->cache_bytes, (bytes - cached) / rates->memory_bytes);
+    double floor = fmax(moving, work->flops / rates->flops) / MAX(threads, 1);
+    double median = summarize(benchmark).median_ns;
+    if (median < floor)
+        warnings_add(warnings, WARNING_IMPLAUSIBLE, benchmark->name,
+                     "%s%s%.4g ns is under the %.4g ns that its declared work must take on any "
+                     "hardware: the work is not being done, or is declared wrongly",
+                     label ?: "", label ? ": " : "", median, floor);
 }

@@ -2,10 +2,12 @@
 #ifndef MEASURE_FLOOR_H
 #define MEASURE_FLOOR_H
 
-#include <abba.h>
-#include <stdbool.h>
+#include "log/record.h"
 
-/* `cached_bytes` of the data may be in a cache as a call starts. */
-double floor_ns(const abba_work *work, bool on_cpu, int threads, double cached_bytes);
+#include <abba.h>
+
+/* `label` names the side, or is NULL. `threads` is 0 on a GPU. */
+void warn_if_under_floor(const Benchmark *benchmark, const char *label, const abba_work *work,
+                         int threads, abba_caches caches, GPtrArray *warnings);
 
 #endif

@@ -1,12 +1,10 @@
-/* Decides which case runs next, and runs it. */
+/* The one loop of rounds. */
 #ifndef MEASURE_SCHEDULE_H
 #define MEASURE_SCHEDULE_H
 
-#include "measure/runners/module.h"
+#include "measure/runner.h"
 
-/* Runs rounds until every entry is finished, the budget ends or the user interrupts. `sharing`
- * cases share the chance of a false flag. */
-bool schedule_rounds(const Plan *plan, GArray *entries, guint sharing, Record *record,
-                     GError **error);
+/* Runs rounds until no case wants another, the budget ends or the user interrupts. */
+bool schedule_rounds(const Runner *runner, Run *run, GError **error);
 
 #endif

@@ -8,7 +8,8 @@
 
 /* Of Yardstick; it owns their names and records. The yardsticks are those that the working tree's
  * modules declare for the request's device, or only the `wanted` ones if that is not NULL.
- * plan->rounds is the number against a best peer; 0 is 5. NULL on an error. */
-GArray *tournament_run(const Plan *plan, const SideRequest *request, char **wanted, GError **error);
+ * The goal's `most` is the number against a best peer; 0 is 5. NULL on an error. */
+GArray *measure_yardsticks(const Plan *plan, const SideRequest *request, char **wanted,
+                           GError **error);
 
 #endif

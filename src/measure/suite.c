@@ -234,17 +234,21 @@ Suite *suite_open(const char *name, const char *root, GError **error) {
     return NULL;
 }
 
-GPtrArray *suite_select(const Suite *suite, const char *glob, GError **error) {
+GPtrArray *suite_select(const Suite *suite, const Filter *filter, GError **error) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (guint i = 0; i < suite->cases->len; i++) {
         Case *item = suite->cases->pdata[i];
-        if (!glob || g_pattern_match_simple(glob, item->name) ||
-            (item->alias && g_pattern_match_simple(glob, item->alias)))
+        if (filter_takes(filter, item->name, item->alias))
             g_ptr_array_add(chosen, item);
     }
     if (chosen->len > 0)
         return g_steal_pointer(&chosen);
     fail(error, "no case of %s matches '%s'; a glob must match a whole name, such as %s",
-         suite->name, glob, ((const Case *)suite->cases->pdata[0])->name);
+         suite->name, filter->text, ((const Case *)suite->cases->pdata[0])->name);
     return NULL;
+}
+
+char *case_name(const Case *item, const char *device) {
+    return g_str_equal(device, "cpu") ? g_strdup(item->name)
+                                      : g_strconcat(item->name, "/device=", device, NULL);
 }

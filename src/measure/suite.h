@@ -1,8 +1,8 @@
-/* Suites: text files that list cases. docs/suites.md has the format. */
+/* Suites: text files that list cases. docs/commands.md has the format. */
 #ifndef MEASURE_SUITE_H
 #define MEASURE_SUITE_H
 
-#include "log/record.h"
+#include "log/filter.h"
 
 enum { SUITE_MAX_BYTES = 1 << 20, SUITE_MAX_CASES = 10000 };
 
@@ -29,7 +29,10 @@ Suite *suite_open(const char *name, const char *root, GError **error);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 
-/* The cases whose name or alias matches the glob, borrowed; NULL matches all. None is an error. */
-GPtrArray *suite_select(const Suite *suite, const char *glob, GError **error);
+/* The cases that the filter takes, borrowed. None is an error. */
+GPtrArray *suite_select(const Suite *suite, const Filter *filter, GError **error);
+
+/* What a record calls the case on a device. The caller frees it. */
+char *case_name(const Case *item, const char *device);
 
 #endif

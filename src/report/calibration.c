@@ -1,7 +1,7 @@
 #include "report/calibration.h"
 
-#include "report/phrases.h"
 #include "report/write/json.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ static Text format_planted(double planted) {
 }
 
 static void add_finding(Document *document, const Calibration *calibration,
-                        const Level *unchanged) {
+                        const PlantedSize *unchanged) {
     Rate passes = calibration->false_passes[unchanged->method];
     double smallest = calibration->smallest[unchanged->method];
     g_autoptr(GString) text = g_string_new(NULL);
@@ -34,7 +34,8 @@ static void add_finding(Document *document, const Calibration *calibration,
     document_item(document, method_names[unchanged->method], NULL, text->str);
 }
 
-char *calibration_document(const CalibrationReport *report, bool markdown) {
+void calibration_document(Document *document, const void *subject) {
+    const CalibrationReport *report = subject;
     static const Column columns[] = {
         {"method", COLUMN_WORDS},
         {"planted", COLUMN_NUMBER},
@@ -48,31 +49,29 @@ char *calibration_document(const CalibrationReport *report, bool markdown) {
     const GArray *levels = report->calibration->levels;
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < levels->len; i++) {
-        const Level *level = &g_array_index(levels, Level, i);
+        const PlantedSize *level = &g_array_index(levels, PlantedSize, i);
         TABLE_ADD(table, method_names[level->method], format_planted(level->planted).text,
                   format_change(level->median_ratio).text, format_count_of(level->flagged).text,
                   format_rate_interval(level->flagged).text, format_count_of(level->same).text,
                   format_text("%.2f s", level->median_seconds).text,
                   format_text("%.2f s", level->p90_seconds).text);
     }
-    Document document = document_begin(markdown);
     g_autofree char *setup = phrase_setup(report->setup, report->setup);
-    document_paragraph(&document, "Calibration on %s of %s: %s, seed %" G_GUINT64_FORMAT ".",
+    document_paragraph(document, "Calibration on %s of %s: %s, seed %" G_GUINT64_FORMAT ".",
                        format_count(report->cases, "case").text, report->suite, setup,
                        report->seed);
-    document_table(&document, table);
+    document_table(document, table);
     document_paragraph(
-        &document, "paired: as abba perf, with a margin of %g%% and at most %g s a verdict%s.",
+        document, "paired: as abba perf, with a margin of %g%% and at most %g s a verdict%s.",
         100 * report->margin, report->limit,
         report->every > 1 ? format_text("; the work falls in one slice of %d", report->every).text
                           : "");
-    if (g_array_index(levels, Level, levels->len - 1).method == METHOD_USUAL)
+    if (g_array_index(levels, PlantedSize, levels->len - 1).method == METHOD_USUAL)
         document_paragraph(
-            &document, "usual: ten runs of one side, then ten of the other, flagged at p < 0.05.");
+            document, "usual: ten runs of one side, then ten of the other, flagged at p < 0.05.");
     for (guint i = 0; i < levels->len; i++)
-        if (g_array_index(levels, Level, i).planted == 0)
-            add_finding(&document, report->calibration, &g_array_index(levels, Level, i));
-    return document_end(&document);
+        if (g_array_index(levels, PlantedSize, i).planted == 0)
+            add_finding(document, report->calibration, &g_array_index(levels, PlantedSize, i));
 }
 
 static void put_rate(json_object *parent, const char *key, Rate rate) {
@@ -83,9 +82,9 @@ static void put_rate(json_object *parent, const char *key, Rate rate) {
     json_put_number(object, "high", rate.high);
 }
 
-char *calibration_json(const CalibrationReport *report) {
+void calibration_json(json_object *root, const void *subject) {
+    const CalibrationReport *report = subject;
     const Calibration *calibration = report->calibration;
-    json_object *root = json_begin();
     json_put_string(root, "suite", report->suite);
     json_put_string(root, "seed", format_text("%" G_GUINT64_FORMAT, report->seed).text);
     json_put_number(root, "margin", report->margin);
@@ -98,7 +97,7 @@ char *calibration_json(const CalibrationReport *report) {
     }
     json_object *levels = json_put_array(root, "levels");
     for (guint i = 0; i < calibration->levels->len; i++) {
-        const Level *level = &g_array_index(calibration->levels, Level, i);
+        const PlantedSize *level = &g_array_index(calibration->levels, PlantedSize, i);
         json_object *entry = json_append_object(levels);
         json_put_string(entry, "method", method_names[level->method]);
         json_put_number(entry, "planted", level->planted);
@@ -108,15 +107,15 @@ char *calibration_json(const CalibrationReport *report) {
         json_put_number(entry, "median_seconds", level->median_seconds);
         json_put_number(entry, "p90_seconds", level->p90_seconds);
     }
-    return json_end(root);
 }
 
-Figure *power_figure(const CalibrationReport *report) {
+Figure *power_figure(const void *subject) {
+    const CalibrationReport *report = subject;
     const GArray *levels = report->calibration->levels;
     Figure *figure = figure_new("power", 900, 480);
     double most = 0.01;
     for (guint i = 0; i < levels->len; i++) {
-        const Level *level = &g_array_index(levels, Level, i);
+        const PlantedSize *level = &g_array_index(levels, PlantedSize, i);
         FIGURE_ROW(figure, "levels", level->method, 100 * level->planted, 100 * level->flagged.rate,
                    100 * level->flagged.low, 100 * level->flagged.high);
         if (level->method == METHOD_PAIRED)
@@ -125,7 +124,8 @@ Figure *power_figure(const CalibrationReport *report) {
     }
     figure_number(figure, "most", 100 * most);
     figure_number(figure, "margin", 100 * report->margin);
-    figure_number(figure, "methods", g_array_index(levels, Level, levels->len - 1).method + 1);
+    figure_number(figure, "methods",
+                  g_array_index(levels, PlantedSize, levels->len - 1).method + 1);
     figure_string(figure, "suite", report->suite);
     return figure;
 }

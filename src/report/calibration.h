@@ -1,9 +1,11 @@
-/* A calibration as text and as a power curve. The caller frees each result. */
+/* A calibration as text and as a power curve. */
 #ifndef REPORT_CALIBRATION_H
 #define REPORT_CALIBRATION_H
 
 #include "judge/calibration.h"
+#include "report/write/document.h"
 #include "report/write/gnuplot.h"
+#include "report/write/json.h"
 
 typedef struct {
     const Calibration *calibration;
@@ -15,8 +17,8 @@ typedef struct {
     int every;
 } CalibrationReport;
 
-char *calibration_document(const CalibrationReport *report, bool markdown);
-char *calibration_json(const CalibrationReport *report);
-Figure *power_figure(const CalibrationReport *report);
+void calibration_document(Document *document, const void *subject);
+void calibration_json(json_object *root, const void *subject);
+Figure *power_figure(const void *subject);
 
 #endif

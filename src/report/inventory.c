@@ -1,9 +1,7 @@
 #include "report/inventory.h"
 
-#include "report/write/document.h"
-#include "report/write/json.h"
-
-char *inventory_document(const GArray *versions, const char *optional, bool markdown) {
+void inventory_document(Document *document, const void *subject) {
+    const Inventory *inventory = subject;
     static const Column columns[] = {
         {"operator", COLUMN_NAME}, {"version", COLUMN_NAME},           {"role", COLUMN_WORDS},
         {"device", COLUMN_WORDS},  {"instruction sets", COLUMN_WORDS}, {"method", COLUMN_WORDS}};
@@ -11,24 +9,22 @@ char *inventory_document(const GArray *versions, const char *optional, bool mark
                                               {"parameters", COLUMN_NAME}};
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     g_autoptr(Table) operators = table_new(operator_columns, G_N_ELEMENTS(operator_columns));
-    for (guint i = 0; i < versions->len; i++) {
-        const Listed *row = &g_array_index(versions, Listed, i);
+    for (guint i = 0; i < inventory->versions->len; i++) {
+        const Listed *row = &g_array_index(inventory->versions, Listed, i);
         if (i == 0 || !g_str_equal(row->op, row[-1].op))
             TABLE_ADD(operators, row->op, row->parameters);
         TABLE_ADD(table, row->op, row->version, row->role, row->device, row->isas, row->summary);
     }
-    Document document = document_begin(markdown);
-    document_table(&document, operators);
-    document_table(&document, table);
-    document_paragraph(&document, "Built when named: %s.", optional);
-    return document_end(&document);
+    document_table(document, operators);
+    document_table(document, table);
+    document_paragraph(document, "Built when named: %s.", inventory->optional);
 }
 
-char *inventory_json(const GArray *versions, const char *optional) {
-    json_object *root = json_begin();
+void inventory_json(json_object *root, const void *subject) {
+    const Inventory *inventory = subject;
     json_object *list = json_put_array(root, "versions");
-    for (guint i = 0; i < versions->len; i++) {
-        const Listed *row = &g_array_index(versions, Listed, i);
+    for (guint i = 0; i < inventory->versions->len; i++) {
+        const Listed *row = &g_array_index(inventory->versions, Listed, i);
         json_object *entry = json_append_object(list);
         json_put_string(entry, "operator", row->op);
         json_put_string(entry, "parameters", row->parameters);
@@ -38,8 +34,7 @@ char *inventory_json(const GArray *versions, const char *optional) {
         json_put_string(entry, "isas", *row->isas ? row->isas : NULL);
         json_put_string(entry, "summary", row->summary);
     }
-    json_put_string(root, "optional", optional);
-    return json_end(root);
+    json_put_string(root, "optional", inventory->optional);
 }
 
 static char *feature_name(const Setting *setting) {
@@ -48,7 +43,8 @@ static char *feature_name(const Setting *setting) {
                                                   : NULL;
 }
 
-char *environment_document(const Side *side, bool markdown) {
+void environment_document(Document *document, const void *subject) {
+    const Side *side = subject;
     static const Column setting_columns[] = {{"setting", COLUMN_WORDS}, {"value", COLUMN_WORDS}};
     static const Column feature_columns[] = {{"features", COLUMN_WORDS}};
     g_autoptr(Table) settings = table_new(setting_columns, 2);
@@ -63,14 +59,12 @@ char *environment_document(const Side *side, bool markdown) {
         else
             TABLE_ADD(settings, setting->key, setting->value);
     }
-    Document document = document_begin(markdown);
-    document_table(&document, settings);
-    document_table(&document, features);
-    return document_end(&document);
+    document_table(document, settings);
+    document_table(document, features);
 }
 
-char *environment_json(const Side *side) {
-    json_object *root = json_begin();
+void environment_json(json_object *root, const void *subject) {
+    const Side *side = subject;
     json_object *config = json_put_object(root, "config");
     json_object *features = json_put_object(root, "features");
     for (guint i = 0; i < side->config->len; i++) {
@@ -82,5 +76,4 @@ char *environment_json(const Side *side) {
         else
             json_put_string(config, setting->key, setting->value);
     }
-    return json_end(root);
 }

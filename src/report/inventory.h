@@ -1,8 +1,10 @@
-/* What there is to run, and what it runs on. The caller frees each result. */
+/* What there is to run, and what it runs on. */
 #ifndef REPORT_INVENTORY_H
 #define REPORT_INVENTORY_H
 
 #include "log/record.h"
+#include "report/write/document.h"
+#include "report/write/json.h"
 
 typedef struct {
     const char *op, *parameters, *version, *device, *summary;
@@ -10,12 +12,16 @@ typedef struct {
     char *isas;       /* comma-separated; empty if it runs anywhere */
 } Listed;
 
-/* `versions` holds Listed, grouped by operator. `optional` names what is built on demand. */
-char *inventory_document(const GArray *versions, const char *optional, bool markdown);
-char *inventory_json(const GArray *versions, const char *optional);
+typedef struct {
+    const GArray *versions; /* of Listed, grouped by operator */
+    const char *optional;   /* what is built only when named */
+} Inventory;
 
-/* The side's settings, with each feature-NAME among them shown as ✔ NAME or ✖ NAME. */
-char *environment_document(const Side *side, bool markdown);
-char *environment_json(const Side *side);
+void inventory_document(Document *document, const void *subject);
+void inventory_json(json_object *root, const void *subject);
+
+/* A Side's settings, with each feature-NAME among them shown as ✔ NAME or ✖ NAME. */
+void environment_document(Document *document, const void *subject);
+void environment_json(json_object *root, const void *subject);
 
 #endif

@@ -37,8 +37,8 @@ static int by_version_name(const void *a, const void *b) {
     return strverscmp(((const CatalogVersion *)a)->name, ((const CatalogVersion *)b)->name);
 }
 
-Catalog *catalog_load(const JobSide *side, const char *device, GError **error) {
-    g_autoptr(Worker) worker = worker_new(DEFAULT_TIMEOUT);
+Catalog *catalog_load(const JobSide *side, const char *device, double timeout, GError **error) {
+    g_autoptr(Worker) worker = worker_new(timeout);
     Job job = {.kind = JOB_CATALOG, .side_count = 1, .sides = {*side}};
     g_strlcpy(job.device, device, sizeof job.device);
     const Exchange *reply = worker_run(worker, &job, error);

@@ -29,7 +29,7 @@ typedef struct {
     const char *llvm_openmp; /* the file of LLVM's OpenMP runtime if it links that, or NULL */
 } Catalog;
 
-Catalog *catalog_load(const JobSide *side, const char *device, GError **error);
+Catalog *catalog_load(const JobSide *side, const char *device, double timeout, GError **error);
 void catalog_free(Catalog *catalog);
 
 #endif

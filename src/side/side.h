@@ -1,4 +1,4 @@
-/* A subject is one side made ready to run: SIDE, that is [SOURCE][@VERSION], found and built. */
+/* One side made ready to run: SIDE, that is [SOURCE][@VERSION], found and built. */
 #ifndef SIDE_SIDE_H
 #define SIDE_SIDE_H
 
@@ -8,17 +8,23 @@
 
 enum { MAX_DEVICES = 2 };
 
+/* Each kind has its runner. */
+typedef enum { SIDE_MODULES, SIDE_PROGRAM } SideKind;
+
 typedef struct {
     const char *root, *home; /* the project, and abba's own directory */
+    SideKind kind;           /* a program is a shell command in `side`, and needs nothing else */
     const char *side;        /* NULL or "": the working tree's current versions */
     char **variables;        /* K=V for its build, or NULL */
+    char **operators;        /* those that the run uses, or NULL for all */
     const char *devices;     /* comma-separated; NULL: "cpu" */
-    const char *isa;         /* NULL: the widest here */
+    const char *isa;         /* comma-separated in a sweep; NULL: the widest here */
     int threads;
-    bool separate; /* build it anew, apart from the usual build of the same code */
+    double timeout; /* for loading it; 0: the default */
+    bool separate;  /* build it anew, apart from the usual build of the same code */
 } SideRequest;
 
-/* A subject on one device. */
+/* A side on one device. */
 typedef struct {
     char *device;
     Build build;
@@ -29,6 +35,8 @@ typedef struct {
 } Target;
 
 typedef struct {
+    SideKind kind;
+    const char *root;
     char *source;    /* as given; empty for the working tree */
     char *version;   /* empty for the current one */
     char *variables; /* joined with spaces */
@@ -41,11 +49,19 @@ typedef struct {
 
 /* An unknown version, instruction set or device is an error that lists the known ones. */
 LiveSide *live_side_open(const SideRequest *request, GError **error);
-void live_side_free(LiveSide *subject);
+void live_side_free(LiveSide *live);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LiveSide, live_side_free)
 
 /* Sets the settings that say what it is and how it was built. */
-void live_side_describe(const LiveSide *subject, Side *side);
+void live_side_describe(const LiveSide *live, Side *side);
+
+/* Its trees, which for the working tree are stored now. Empty for a file, or without git. */
+Trees live_side_trees(const LiveSide *live);
+
+/* Names its source by content, since `main` or the working tree may be other code on another
+ * machine or an hour later. A module that abba built would not do: it holds its machine's paths.
+ * The caller frees it. */
+char *live_side_code(const LiveSide *live);
 
 /* Why the target's device cannot be used here, or NULL. */
 const char *target_absent(const Target *target);

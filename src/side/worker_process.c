@@ -17,7 +17,8 @@ struct Worker {
 
 Worker *worker_new(double timeout) {
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){.timeout = timeout, .memory = -1, .socket = -1};
+    *worker =
+        (Worker){.timeout = timeout > 0 ? timeout : DEFAULT_TIMEOUT, .memory = -1, .socket = -1};
     return worker;
 }
 

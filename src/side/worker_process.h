@@ -9,7 +9,8 @@ enum { DEFAULT_TIMEOUT = 120 };
 
 typedef struct Worker Worker;
 
-/* No process starts until there is a job. A kernel may take `timeout` seconds to return. */
+/* No process starts until there is a job. A kernel may take `timeout` seconds to return; 0 is the
+ * default. */
 Worker *worker_new(double timeout);
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)

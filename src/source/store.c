@@ -14,7 +14,8 @@
 #define PRODUCTS                                                                            \
     "*.o\n*.a\n*.so\n*.so.*\n*.d\n*.gch\nbuild/\nCMakeCache.txt\nCMakeFiles/\n**/.cache/\n" \
     "*.log\n*.log.partial\n*.out\n*.suite\n*.svg\n*.png\n"                                  \
-    "report.md\nreport.json\nreport.html\njunit.xml\n"
+    "report.md\nreport.json\nreport.html\njunit.xml\n"                                      \
+    "overview.json\ncalibration.json\noverview.md\ncalibration.md\n"
 
 static char *checkout_folders[] = {"kernels", "include", NULL};
 

@@ -88,10 +88,22 @@ static void repetitions_in_one_run_are_one_round(void **state) {
              ROW("X", "100.00") ROW("X", "400.00") ROW("X", "100.00"), "--rounds 2 --out out");
     assert_contains(verdict_of(&run, "BenchmarkX"), "slower");
     g_autoptr(Record) record = saved();
-    const GArray *rounds = rounds_of(record, 1, "BenchmarkX");
-    assert_int_equal(rounds->len, 2);
-    assert_close(g_array_index(rounds, Sample, 0).median_ratio, 1, 1e-9);
-    assert_close(g_array_index(rounds, Sample, 0).total_ratio, 2, 1e-9);
+    assert_int_equal(rounds_of(record, 1, "BenchmarkX")->len, 2);
+    const Benchmark *after = side_find(record_side(record, 1), "BenchmarkX");
+    assert_close(sample_value(after, 0, MEDIAN_RATIO), 1, 1e-9);
+    assert_close(sample_value(after, 0, TOTAL_RATIO), 2, 1e-9);
+}
+
+static void other_values_ride_along_and_do_not_gate(void **state) {
+    (void)state;
+    g_auto(Run) run = pair("echo abba-format: 1; echo BenchmarkX 5 100.0 ns/op 8 B/op",
+                           "echo abba-format: 1; echo BenchmarkX 5 100.0 ns/op 800 B/op; echo "
+                           "BenchmarkX 5 100.0 ns/op 900 B/op",
+                           "--out out");
+    assert_status(run, 0);
+    g_autoptr(Record) record = saved();
+    assert_close(sample_value(side_find(record_side(record, 0), "X"), 4, "B/op"), 8, 0);
+    assert_close(sample_value(side_find(record_side(record, 1), "X"), 4, "B/op"), 850, 0);
 }
 
 static void coarse_digits_give_no_verdict(void **state) {
@@ -255,6 +267,7 @@ int main(void) {
         cmocka_unit_test(the_order_is_balanced_and_follows_the_seed),
         cmocka_unit_test(a_gain_from_running_second_is_no_change),
         cmocka_unit_test(repetitions_in_one_run_are_one_round),
+        cmocka_unit_test(other_values_ride_along_and_do_not_gate),
         cmocka_unit_test(coarse_digits_give_no_verdict),
         cmocka_unit_test(a_name_that_comes_and_goes_is_paired_by_round),
         cmocka_unit_test(the_header_on_standard_error_is_the_configuration),

@@ -55,7 +55,7 @@ static inline double draw_noise(World *world) {
 }
 
 static inline Match world_pair(void *context, const char *name, Revision *before, Revision *after,
-                               guint rounds) {
+                               Goal goal) {
     World *world = context;
     const long commits[] = {strtol(before->id, NULL, 10), strtol(after->id, NULL, 10)};
     Record **record = &world->pairs[commits[BEFORE]][commits[AFTER]];
@@ -70,20 +70,19 @@ static inline Match world_pair(void *context, const char *name, Revision *before
         benchmark_end(sides[BEFORE], OUTCOME_SKIPPED, "other buffers");
     Match match = {sides[BEFORE], sides[AFTER]};
     double change = world->time[commits[AFTER]] - world->time[commits[BEFORE]];
-    while (!match_ended(match) && match.after->samples->len < rounds &&
+    while (!match_ended(match) && !goal_is_met(goal, match.before, match.after) &&
            world->rounds < world->most_rounds) {
         double ratio = exp(change + draw_noise(world));
         benchmark_add(sides[BEFORE], 1000, 1000);
-        Sample *round = benchmark_add(sides[AFTER], 1000 * ratio, 1000);
-        round->median_ratio = ratio;
-        round->total_ratio = ratio * exp(draw_noise(world));
+        add_round(sides[AFTER], 1000 * ratio, 1000, ratio, ratio * exp(draw_noise(world)));
         world->rounds++;
     }
     return match;
 }
 
 static inline Prober world_prober(World *world) {
-    return (Prober){world_pair, world, DEFAULT_MARGIN, 1, PROBE_MOST_ROUNDS, INFINITY};
+    return (Prober){
+        world_pair, world, {DEFAULT_MARGIN, 1, PROBE_FIRST_ROUNDS, PROBE_MOST_ROUNDS, 0}};
 }
 
 /* The findings in short, as "step+ 20, range- 30..32". It lasts until exit. */

@@ -31,7 +31,7 @@ static void flags_are_counted_by_case_and_by_whole_pass(void **state) {
     g_array_append_vals(trials, made, G_N_ELEMENTS(made));
     g_array_append_vals(planted, (double[]){0, 0.01, 0.02, 0.05}, 4);
     g_autoptr(Calibration) calibration = calibration_new(trials, planted, 2);
-    const Level *levels = (const Level *)calibration->levels->data;
+    const PlantedSize *levels = (const PlantedSize *)calibration->levels->data;
     assert_int_equal(calibration->levels->len, 4);
     assert_int_equal(levels[0].flagged.count, 2);
     assert_close(levels[0].median_seconds, 3, 0);

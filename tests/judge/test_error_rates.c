@@ -34,10 +34,8 @@ static Verdict simulate(gsl_rng *random, World world) {
     gulong budget = LEAST_BUDGET + gsl_rng_uniform_int(random, MOST_BUDGET - LEAST_BUDGET + 1);
     do {
         double shared = world.spread * draw(random, world.noise);
-        Sample *round = benchmark_add(after, 1, 1);
-        round->median_ratio = world.typical * exp(shared);
-        round->total_ratio =
-            world.total * exp(shared + world.total_spread * draw(random, world.noise));
+        double total = world.total * exp(shared + world.total_spread * draw(random, world.noise));
+        add_round(after, 1, 1, world.typical * exp(shared), total);
     } while (after->samples->len < budget && !paired_is_decided(after, CASES, DEFAULT_MARGIN));
     Result result = {0};
     judge_paired(after, CASES, DEFAULT_MARGIN, &result, record->warnings);

@@ -90,11 +90,12 @@ static void a_filter_drops_cases_and_their_warnings(void **state) {
     }
     g_autoptr(Comparison) all = judged(record);
     assert_int_equal(count_warnings(all, "implausible"), 2);
-    g_autoptr(Comparison) some = judge(record, NULL, &(JudgeOptions){NAN, .glob = "r*[0]"}, NULL);
+    g_autoptr(Comparison) some =
+        judge(record, NULL, &(JudgeOptions){NAN, .filter = only("r*[0]")}, NULL);
     assert_int_equal(some->results->len, 1);
     assert_int_equal(some->warnings->len, 0);
     g_autoptr(GError) error = NULL;
-    assert_null(judge(record, NULL, &(JudgeOptions){NAN, .glob = "none*"}, &error));
+    assert_null(judge(record, NULL, &(JudgeOptions){NAN, .filter = only("none*")}, &error));
     assert_contains(error->message, "'none*'");
 }
 

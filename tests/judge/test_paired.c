@@ -83,7 +83,8 @@ static void the_correction_is_the_runs_own(void **state) {
     add_rounds(record, "a", 1, 1, 10);
     add_rounds(record, "b", 1, 1, 10);
     g_autoptr(Comparison) whole = judged(record);
-    g_autoptr(Comparison) part = judge(record, NULL, &(JudgeOptions){NAN, .glob = "a"}, NULL);
+    g_autoptr(Comparison) part =
+        judge(record, NULL, &(JudgeOptions){NAN, .filter = only("a")}, NULL);
     const Result *a = result_named(whole, "a");
     assert_close(result_named(part, "a")->corrected_high, a->corrected_high, 0);
 

@@ -40,9 +40,11 @@ static void add_any_benchmark(Side *side, GRand *random, const char *prefix) {
         *numbers[i] = perhaps(random);
     benchmark->resolution_ns = g_rand_boolean(random) ? any_time(random) : 0;
     for (int left = g_rand_int_range(random, 0, 4); left > 0; left--) {
-        Sample *sample = benchmark_add(benchmark, any_time(random), g_rand_int(random));
-        sample->median_ratio = perhaps(random);
-        sample->total_ratio = perhaps(random);
+        static const char *const units[] = {MEDIAN_RATIO, TOTAL_RATIO, "cpu-ns/op", "B/op"};
+        benchmark_add(benchmark, any_time(random), g_rand_int(random));
+        for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+            if (g_rand_boolean(random))
+                benchmark_add_value(benchmark, any_time(random), units[i]);
     }
     Outcome outcome = g_rand_int_range(random, OUTCOME_TIMED, OUTCOME_SKIPPED + 1);
     if (outcome != OUTCOME_TIMED)
@@ -85,6 +87,10 @@ static void assert_same_benchmark(const Benchmark *actual, const Benchmark *expe
     if (actual->samples->len)
         assert_memory_equal(actual->samples->data, expected->samples->data,
                             actual->samples->len * sizeof(Sample));
+    assert_int_equal(actual->values->len, expected->values->len);
+    if (actual->values->len)
+        assert_memory_equal(actual->values->data, expected->values->data,
+                            actual->values->len * sizeof(Value));
 }
 
 static void assert_same_side(const Side *actual, const Side *expected) {

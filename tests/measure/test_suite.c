@@ -1,3 +1,4 @@
+#include "support/records.h"
 #include "support/test.h"
 
 #include "measure/suite.h"
@@ -49,11 +50,11 @@ static void a_filter_matches_names_and_aliases(void **state) {
     (void)state;
     const char text[] = "budget = 7\nop a=1 alias=BM_One\nop a=2\n";
     g_autoptr(Suite) suite = suite_parse(text, strlen(text), "dir/my.suite", NULL);
-    g_autoptr(GPtrArray) by_alias = suite_select(suite, "BM_O*", NULL);
+    g_autoptr(GPtrArray) by_alias = suite_select(suite, only("BM_O*"), NULL);
     assert_string_equal(suite->name, "my");
     assert_close(suite->budget, 7, 0);
     assert_int_equal(by_alias->len, 1);
-    assert_null(suite_select(suite, "op", NULL));
+    assert_null(suite_select(suite, only("op"), NULL));
 }
 
 int main(void) {

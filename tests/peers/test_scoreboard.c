@@ -1,5 +1,6 @@
 /* The scoreboard's arithmetic and its reports, from made-up rounds. */
 #include "report/scoreboard/scoreboard.h"
+#include "support/records.h"
 #include "support/test.h"
 
 #include <json.h>
@@ -44,8 +45,7 @@ typedef struct {
 static void add_rounds(Benchmark *theirs, Benchmark *ours, double ns, double speed_up) {
     for (int round = -1; round <= 1; round++) {
         benchmark_add(theirs, ns * speed_up, 1);
-        Sample *sample = benchmark_add(ours, ns, 1);
-        sample->median_ratio = sample->total_ratio = exp(0.01 * round) / speed_up;
+        add_round(ours, ns, 1, exp(0.01 * round) / speed_up, exp(0.01 * round) / speed_up);
     }
 }
 
@@ -111,7 +111,7 @@ static void test_only_peers_near_the_best_are_contenders(void **state) {
     for (guint i = 0; i < G_N_ELEMENTS(expected); i++) {
         const Standing *standing = standing_at(board, i);
         for (guint j = 0; j < YARDSTICKS; j++)
-            assert_int_equal(is_contender(standing, &g_array_index(standing->pairings, Pairing, j)),
+            assert_int_equal(is_contender(standing, &g_array_index(standing->scores, Score, j)),
                              expected[i][j]);
     }
 }
@@ -127,7 +127,7 @@ static void test_a_wrong_answer_has_no_speed_on_either_side(void **state) {
     assert_null(standing_at(board, 0)->best);
     assert_null(standing_at(board, 0)->ceiling);
     assert_close(board->geometric_mean, 3, 1e-9);
-    g_autofree char *text = scoreboard_document(board, false);
+    g_autofree char *text = rendered(REPORT_SCOREBOARD, board, FORMAT_TEXT);
     assert_contains(text, "out[3] is 7");
     assert_contains(text, "first failed: out[4] is 9");
 }
@@ -136,18 +136,18 @@ static void test_no_peer_gives_no_mean(void **state) {
     add_case(*state, (Case){"alone", 10, 8, 0, {0, 0, 0}});
     g_autoptr(Scoreboard) board = scoreboard_new(*state, YARDSTICKS);
     assert_true(isnan(board->geometric_mean));
-    g_autofree char *text = scoreboard_document(board, false);
+    g_autofree char *text = rendered(REPORT_SCOREBOARD, board, FORMAT_TEXT);
     assert_contains(text, "No case was timed against a peer");
     assert_lacks(text, "nan");
-    assert_null(speed_up_figure(board));
+    assert_null(peers_figure(board));
     assert_null(roofline_figure(board));
 }
 
 static void test_the_reports(void **state) {
     g_autoptr(Scoreboard) board = typical_board(*state);
-    g_autofree char *text = scoreboard_document(board, false);
-    g_autofree char *markdown = scoreboard_document(board, true);
-    g_autofree char *json = scoreboard_json(board);
+    g_autofree char *text = rendered(REPORT_SCOREBOARD, board, FORMAT_TEXT);
+    g_autofree char *markdown = rendered(REPORT_SCOREBOARD, board, FORMAT_MARKDOWN);
+    g_autofree char *json = rendered(REPORT_SCOREBOARD, board, FORMAT_JSON);
     assert_golden(text, "tests/peers/golden/scoreboard.txt");
     assert_golden(markdown, "tests/peers/golden/scoreboard.md");
     json_object *root = json_tokener_parse(json), *value = NULL;
@@ -167,12 +167,12 @@ static void test_the_figures_keep_names_as_text(void **state) {
     g_free(gnuplot);
     add_case(*state, (Case){"`false`_50%/n=1", 100, 800, 300, {4, 5, 0.9}});
     g_autoptr(Scoreboard) board = typical_board(*state);
-    g_autoptr(Figure) speed_up = speed_up_figure(board);
+    g_autoptr(Figure) speed_up = peers_figure(board);
     g_autoptr(Figure) roofline = roofline_figure(board);
     g_autoptr(Bundle) bundle = bundle_new();
     g_autoptr(GError) error = NULL;
-    if (!figure_draw(speed_up, "plots", bundle, &error) ||
-        !figure_draw(roofline, "plots", bundle, &error) ||
+    if (!figure_draw(speed_up, "speed-up", "plots", bundle, &error) ||
+        !figure_draw(roofline, "roofline", "plots", bundle, &error) ||
         !bundle_save(bundle, scratch_path("out"), &error))
         fail_msg("%s", error->message);
     g_autofree char *bars = read_file(scratch_path("out/speed-up.svg"));

@@ -112,13 +112,13 @@ static void awkward_names_survive_every_format(void **state) {
     g_autoptr(Record) record = two_sides(true);
     add_rounds(record, name, 1.5, 1.5, 5);
     g_autoptr(Comparison) comparison = judged(record);
-    g_autofree char *text = comparison_document(comparison, false);
+    g_autofree char *text = rendered(REPORT_COMPARISON, comparison, FORMAT_TEXT);
     assert_contains(text, "\na|b `c` \"d\" <e> 100%s \\x1b[31m  ");
-    g_autofree char *markdown = comparison_document(comparison, true);
+    g_autofree char *markdown = rendered(REPORT_COMPARISON, comparison, FORMAT_MARKDOWN);
     assert_contains(markdown, "\n| `` a\\|b `c` \"d\" <e> 100%s \\x1b[31m `` | ");
     assert_lacks(markdown, "\033");
 
-    g_autofree char *json = comparison_json(comparison);
+    g_autofree char *json = rendered(REPORT_COMPARISON, comparison, FORMAT_JSON);
     json_object *root = json_tokener_parse(json), *found = NULL;
     assert_int_equal(json_pointer_get(root, "/results/0/name", &found), 0);
     assert_string_equal(json_object_get_string(found), name);
@@ -131,7 +131,7 @@ static void an_impossible_time_is_no_headline_gain(void **state) {
     add_times(record, BEFORE, "sum", 100, 5);
     add_times(record, AFTER, "sum", 0.01, 5);
     g_autoptr(Comparison) comparison = judged(record);
-    g_autofree char *markdown = comparison_document(comparison, true);
+    g_autofree char *markdown = rendered(REPORT_COMPARISON, comparison, FORMAT_MARKDOWN);
     assert_contains(markdown, "### sum has an implausible time\n");
     assert_contains(markdown, "| faster (implausible) |");
 }
@@ -155,7 +155,7 @@ static void markdown_fits_a_comment(void **state) {
         side_set(record_side(record, AFTER), format_text("flags-%d", i).text, "none");
     }
     g_autoptr(Comparison) comparison = judged(record);
-    g_autofree char *markdown = comparison_document(comparison, true);
+    g_autofree char *markdown = rendered(REPORT_COMPARISON, comparison, FORMAT_MARKDOWN);
     assert_in_range(strlen(markdown), 1, 65535);
     assert_contains(markdown, "| `family/case=2999` |");
     assert_contains(markdown, "more settings, which the JSON report has.");
@@ -194,7 +194,7 @@ static void the_worst_cases_fit_whatever_the_text(void **state) {
             side_set(record_side(record, AFTER), key.text, "none");
         }
         g_autoptr(Comparison) comparison = judged(record);
-        g_autofree char *markdown = comparison_document(comparison, true);
+        g_autofree char *markdown = rendered(REPORT_COMPARISON, comparison, FORMAT_MARKDOWN);
         assert_in_range(strlen(markdown), 1, 65535);
         assert_true(g_utf8_validate(markdown, -1, NULL));
         Text first_rows = format_text("^\\|[ `]+#0#.* failed \\|\n\\|[ `]+#%d#", count - 1);
@@ -229,9 +229,10 @@ static void a_saved_log_gives_the_same_report(void **state) {
     assert_true(log_write(live, scratch_path("samples.log"), NULL));
     g_autoptr(Record) saved = log_read(scratch_path("samples.log"), NULL);
     g_autoptr(Comparison) first = judged(live), second = judged(saved);
-    g_autofree char *text = comparison_document(first, false), *json = comparison_json(first);
-    g_autofree char *text_again = comparison_document(second, false);
-    g_autofree char *json_again = comparison_json(second);
+    g_autofree char *text = rendered(REPORT_COMPARISON, first, FORMAT_TEXT),
+                    *json = rendered(REPORT_COMPARISON, first, FORMAT_JSON);
+    g_autofree char *text_again = rendered(REPORT_COMPARISON, second, FORMAT_TEXT);
+    g_autofree char *json_again = rendered(REPORT_COMPARISON, second, FORMAT_JSON);
     assert_string_equal(text, text_again);
     assert_string_equal(json, json_again);
 }

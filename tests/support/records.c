@@ -28,9 +28,7 @@ Benchmark *add_rounds(Record *record, const char *name, double typical, double t
     add_times(record, BEFORE, name, 1000, count);
     Benchmark *after = side_benchmark(record_side(record, AFTER), name);
     for (guint i = 0; i < count; i++) {
-        Sample *round = benchmark_add(after, 1000 * typical * jitter(i), 1);
-        round->median_ratio = typical * jitter(i);
-        round->total_ratio = total * jitter(i);
+        add_round(after, 1000 * typical * jitter(i), 1, typical * jitter(i), total * jitter(i));
     }
     return after;
 }
@@ -55,4 +53,23 @@ guint count_warnings(const Comparison *comparison, const char *kind) {
     for (guint i = 0; i < comparison->warnings->len; i++)
         count += g_str_equal(((const Warning *)comparison->warnings->pdata[i])->kind, kind);
     return count;
+}
+
+void add_round(Benchmark *after, double ns, gint64 calls, double typical, double total) {
+    benchmark_add(after, ns, calls);
+    benchmark_add_value(after, typical, MEDIAN_RATIO);
+    benchmark_add_value(after, total, TOTAL_RATIO);
+}
+
+const Filter *only(const char *glob) {
+    static GSList *kept;
+    char **globs = g_strdupv((char *[]){(char *)glob, NULL});
+    kept = g_slist_prepend(kept, filter_new(globs));
+    return kept->data;
+}
+
+char *rendered(ReportKind kind, const void *subject, Format format) {
+    Review review = {.subject = subject};
+    report_rule(kind, &review);
+    return report_render(kind, &review, format, NULL);
 }

@@ -1,6 +1,6 @@
-/* abba init: a working kernel and its suite, to start from. */
-#include "cli/cli.h"
+#include "cli/flags.h"
 #include "source/conf.h"
+#include "system/home.h"
 
 #include <stdio.h>
 
@@ -35,7 +35,9 @@ static void print_next_steps(const char *source, const char *suite, bool project
                source, suite, source, ending, source, suite, ending, source);
 }
 
-static bool write_example(const char *given, bool project, GError **error) {
+static bool init(Invocation *call, GError **error) {
+    const char *given = call->operands[0];
+    bool project = flag_text(call, "project");
     if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,47}(\\.(c|cc|cpp|cxx))?\\z", given, G_REGEX_RAW,
                               0))
         return fail(error,
@@ -58,25 +60,13 @@ static bool write_example(const char *given, bool project, GError **error) {
     return true;
 }
 
-int command_init(int argc, char **argv) {
-    gboolean project = FALSE;
-    const GOptionEntry entries[] = {
-        {"project", 0, 0, G_OPTION_ARG_NONE, &project,
-         "Also write an " CONF_FILE ", so that sides can be git revisions", NULL},
-        {0},
-    };
-    const Usage usage = {
-        .operands = "NAME",
-        .min_operands = 1,
-        .max_operands = 1,
-        .summary = "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.",
-        .example = "abba init blur",
-        .entries = entries,
-    };
-    g_auto(Options) options = {0};
-    g_autoptr(GError) error = NULL;
-    if (!options_parse(&options, &usage, argc, argv, &error) ||
-        !write_example(options.operands[0], project, &error))
-        return complain(error);
-    return 0;
-}
+const Command init_command = {
+    "init",
+    init,
+    "write an example kernel and its suite",
+    "NAME",
+    1,
+    1,
+    "project",
+    .summary = "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.",
+    "abba init blur"};

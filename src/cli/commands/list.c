@@ -1,9 +1,6 @@
-/* abba list: the operators and versions that a side holds. */
 #include "cli/plan.h"
 #include "report/inventory.h"
 #include "system/name_set.h"
-
-#include <stdio.h>
 
 static void listed_clear(void *listed) {
     g_free(((Listed *)listed)->isas);
@@ -34,7 +31,7 @@ static int by_name(const void *a, const void *b) {
     return order ? order : strverscmp(left->version, right->version);
 }
 
-static void add_target(GArray *rows, const Target *target, const char *glob) {
+static void add_target(GArray *rows, const Target *target, const Filter *filter) {
     const Catalog *catalog = target->catalog;
     for (guint o = 0; o < catalog->operators->len; o++) {
         const CatalogOperator *op = &g_array_index(catalog->operators, CatalogOperator, o);
@@ -42,40 +39,34 @@ static void add_target(GArray *rows, const Target *target, const char *glob) {
             const CatalogVersion *version = &g_array_index(catalog->versions, CatalogVersion, v);
             if ((g_str_equal(version->op, op->name) || g_str_equal(version->op, "*")) &&
                 g_str_equal(version->device, target->device) &&
-                (!glob || g_pattern_match_simple(glob, op->name)))
+                filter_takes(filter, op->name, NULL))
                 add_version(rows, op, version);
         }
     }
 }
 
-int command_list(int argc, char **argv) {
+static bool list(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
-    g_autoptr(GError) error = NULL;
-    const Usage usage = {"",
-                         0,
-                         0,
-                         "List the operators, their parameters and their versions.",
-                         "abba list --filter 'resize_*'",
-                         FLAGS_FORMAT | FLAGS_FILTER,
-                         NULL,
-                         NULL};
-    if (!live_start(&live, usage, LIVE_SIDE | LIVE_TARGET, argc, argv, &error))
-        return complain(error);
-    g_autoptr(LiveSide) subject = live_open(&live, live.side, live.variables, &error);
-    if (!subject)
-        return complain(error);
-
+    g_autoptr(LiveSide) side =
+        live_start(&live, call, false, error) ? live_side_open(&live.request, error) : NULL;
+    if (!side)
+        return false;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Listed));
     g_array_set_clear_func(rows, listed_clear);
-    for (int i = 0; i < subject->target_count; i++)
-        add_target(rows, &subject->targets[i], live.options.filter);
+    for (int i = 0; i < side->target_count; i++)
+        add_target(rows, &side->targets[i], call->filter);
     g_array_sort(rows, by_name);
-    g_autofree char *optional = names_join(subject->targets[0].build.optional);
-    const char *format = live.options.format;
-    g_autofree char *text =
-        g_str_equal(format, "json")
-            ? inventory_json(rows, optional)
-            : inventory_document(rows, optional, g_str_equal(format, "markdown"));
-    fputs(text, stdout);
-    return 0;
+    g_autofree char *optional = names_join(side->targets[0].build.optional);
+    return deliver(call, &(Inventory){rows, optional}, NULL, error);
 }
+
+const Command list_command = {"list",
+                              list,
+                              "list the operators and their versions",
+                              "",
+                              0,
+                              0,
+                              "format filter" SIDE_FLAGS,
+                              REPORT_INVENTORY,
+                              "List the operators, their parameters and their versions.",
+                              "abba list --filter 'resize_*'"};

@@ -1,6 +1,5 @@
-/* abba merge: join the shards of a run, and judge them together. */
 #include "log/merge.h"
-#include "cli/plan.h"
+#include "cli/deliver.h"
 #include "log/log.h"
 
 static Record *read_shard(const char *path, GError **error) {
@@ -26,39 +25,34 @@ static bool is_same_file(const char *first, const char *second) {
     return one && g_strcmp0(one, other) == 0;
 }
 
-static bool check_out(const Options *options, GError **error) {
-    if (!options->out)
+static bool check_out(const Invocation *call, GError **error) {
+    if (!call->out)
         return true;
-    g_autofree char *log = g_build_filename(options->out, "samples.log", NULL);
-    for (char **path = options->operands; *path; path++)
-        if (is_same_file(*path, options->out) || is_same_file(*path, log))
-            return fail(error, "--out %s would overwrite the shard %s", options->out, *path);
+    g_autofree char *log = g_build_filename(call->out, "samples.log", NULL);
+    for (char **path = call->operands; *path; path++)
+        if (is_same_file(*path, call->out) || is_same_file(*path, log))
+            return fail(error, "--out %s would overwrite the shard %s", call->out, *path);
     return true;
 }
 
-int command_merge(int argc, char **argv) {
-    g_auto(Options) options = {0};
-    const Usage usage = {
-        .operands = "SHARD...",
-        .min_operands = 1,
-        .max_operands = G_MAXUINT,
-        .summary =
-            "Joins the shards of `abba perf --shard I/N`, and judges them as one run.\n"
-            "A SHARD is its --out directory, or the samples.log there.\n"
-            "The cases of a missing shard fail; a doubled shard or another run's is refused.",
-        .example = "abba merge shard-1 shard-2 shard-3 --out report",
-        .flags = FLAGS_FORMAT | FLAGS_OUT | FLAGS_FILTER | FLAGS_MARGIN | FLAGS_GATE,
-    };
-    g_autoptr(GError) error = NULL;
-    if (!options_parse(&options, &usage, argc, argv, &error) || !check_out(&options, &error))
-        return complain(error);
-    g_autoptr(Record) record = read_and_merge(options.operands, &error);
-    g_autoptr(Comparison) comparison = record ? judge(record, NULL, &options.judge, &error) : NULL;
-    if (!comparison)
-        return complain(error);
-    int status = deliver_comparison(comparison, record, &options);
-    if (status == 0 && warnings_have(record->warnings, "missing"))
-        return EXIT_CASE_FAILED;
-    return status == 0 && warnings_have(record->warnings, "interrupted") ? EXIT_INTERRUPTED
-                                                                         : status;
+static bool merge(Invocation *call, GError **error) {
+    JudgeOptions options = judge_options(call);
+    g_autoptr(Record) record =
+        check_out(call, error) ? read_and_merge(call->operands, error) : NULL;
+    g_autoptr(Comparison) comparison = record ? judge(record, NULL, &options, error) : NULL;
+    return comparison && deliver(call, comparison, record, error);
 }
+
+const Command merge_command = {
+    "merge",
+    merge,
+    "join the shards of a run, and judge them together",
+    "SHARD...",
+    1,
+    G_MAXUINT,
+    GATE_FLAGS,
+    REPORT_COMPARISON,
+    "Joins the shards of `abba perf --shard I/N`, and judges them as one run.\n"
+    "A SHARD is its --out directory, or the samples.log there.\n"
+    "The cases of a missing shard fail; a doubled shard or another run's is refused.",
+    "abba merge shard-1 shard-2 shard-3 --out report"};

@@ -1,13 +1,9 @@
-/* abba run: record one side in a log. */
 #include "cli/baseline.h"
-#include "cli/plan.h"
 #include "log/log.h"
 #include "system/terminal.h"
 
-#include <stdio.h>
-
-/* Prints the warnings, names the cases that gave no time, and returns the exit status. */
-static int account_for(const Record *record) {
+/* Prints the warnings, names the cases that gave no time, and says what the run came to. */
+static Gate account_for(const Record *record) {
     for (guint i = 0; i < record->warnings->len; i++) {
         const Warning *warning = record->warnings->pdata[i];
         notice("%s: %s", warning->benchmark ? warning->benchmark : "warning", warning->message);
@@ -21,93 +17,77 @@ static int account_for(const Record *record) {
             notice("%s %s: %s", benchmark->name,
                    benchmark->outcome == OUTCOME_FAILED ? "failed" : "skipped", benchmark->reason);
     }
-    if (counts[OUTCOME_FAILED])
-        return EXIT_CASE_FAILED;
-    if (is_interrupted())
-        return EXIT_INTERRUPTED;
-    return counts[OUTCOME_TIMED] ? 0 : EXIT_USAGE;
+    return (Gate){.nothing = counts[OUTCOME_TIMED] ? NULL : "no case was timed",
+                  .failed = counts[OUTCOME_FAILED],
+                  .interrupted = is_interrupted()};
 }
 
-static LiveSide *open_side(const Live *live, bool baseline, GError **error) {
-    Trees trees = {0};
-    if (baseline && !trees_of_head(live->root, &trees, error))
-        return NULL;
-    LiveSide *subject = live_open(live, live->side, live->variables, error);
-    if (!subject)
-        return NULL;
-    /* Without git there are no trees to name, and the log is still good for `compare`. */
-    if (!baseline && !*subject->source && !trees_of_head(live->root, &trees, NULL))
-        trees_of_working_tree(live->root, &trees, NULL);
-    if (!*subject->source)
-        subject->trees = trees;
-    return subject;
-}
-
-static bool save(const Record *record, const char *path, GError **error) {
-    if (g_str_equal(path, "-")) {
-        g_autofree char *text = log_format(record);
-        fputs(text, stdout);
-        return true;
-    }
+static bool check_path(const char *path, GError **error) {
     g_autofree char *directory = g_path_get_dirname(path);
-    g_mkdir_with_parents(directory, 0777);
-    if (!log_write(record, path, error))
-        return false;
-    notice("wrote %s", path);
-    return true;
+    if (g_str_equal(path, "-"))
+        return true;
+    if (g_str_has_suffix(path, "/") ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+        return fail(error, "cannot write %s: it is not a regular file", path);
+    return directory_check(directory, error);
 }
 
-int command_run(int argc, char **argv) {
+/* A run that went wrong is kept, but never in the place of a log that was there. */
+static bool save(const Record *record, const char *path, bool aside, GError **error) {
+    g_autofree char *target = g_strconcat(path, aside ? ".partial" : "", NULL);
+    g_autofree char *directory = g_path_get_dirname(path);
+    if (aside)
+        notice("the run is incomplete, so %s is left as it was", path);
+    g_mkdir_with_parents(directory, 0777);
+    bool saved = log_write(record, target, error);
+    if (saved && !g_str_equal(target, "-"))
+        notice("wrote %s", target);
+    return saved;
+}
+
+static bool run(Invocation *call, GError **error) {
+    bool baseline = flag_text(call, "baseline");
+    if (!flag_text(call, "output") == !baseline)
+        return fail(error, "give either -o LOG or --baseline; see `abba run --help`");
+    if (baseline && first_given(call, "side filter"))
+        return fail(error,
+                    "a baseline is the whole suite on the working tree: drop --side and --filter");
     g_auto(Live) live = {0};
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path = NULL;
-    g_autofree char *note = NULL;
-    gboolean baseline = FALSE;
-    const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The log to write; - is standard output",
-         "LOG"},
-        {"baseline", 0, 0, G_OPTION_ARG_NONE, &baseline,
-         "Write baselines/SUITE.log and show what moved; the kernels must be committed", NULL},
-        {"note", 0, 0, G_OPTION_ARG_FILENAME, &note, "Store this remark in the log", "TEXT"},
-        {0},
-    };
-    const Usage usage = {
-        "SUITE -o LOG",
-        1,
-        1,
-        "Check and time one side, ten rounds a case, and write a log.",
-        "abba run quick --side @v2 -o v2.log",
-        FLAGS_FILTER,
-        entries,
-        NULL,
-    };
-    if (!live_start(&live, usage, LIVE_SIDE | LIVE_MEASURE, argc, argv, &error))
-        return complain(error);
-    if (!path == !baseline)
-        fail(&error, "give either -o LOG or --baseline; see `abba run --help`");
-    else if (baseline && (live.side || live.options.filter))
-        fail(&error, "a baseline is the whole suite on the working tree: drop --side and --filter");
-    g_autoptr(LiveSide) subject = error ? NULL : open_side(&live, baseline, &error);
-    if (!subject)
-        return complain(error);
+    if (!live_start(&live, call, false, error) ||
+        (baseline && !trees_of_head(live.root, &(Trees){0}, error)))
+        return false;
+    g_autofree char *path = baseline ? baseline_path(&live) : g_strdup(flag_text(call, "output"));
+    g_autoptr(LiveSide) side =
+        check_path(path, error) ? live_side_open(&live.request, error) : NULL;
+    if (!side)
+        return false;
+    /* Without git there are no trees to name, and the log is still good for `compare`. */
+    side->trees = live_side_trees(side);
     catch_interrupts();
-    g_autoptr(Record) record = measure(&live.plan, NULL, subject, &error);
+    g_autoptr(Record) record = measure(&live.plan, NULL, side, error);
     if (!record)
-        return complain(error);
-    if (note && *g_strstrip(note))
+        return false;
+    g_autofree char *note = g_strdup(flag_text(call, "note") ?: "");
+    if (*g_strstrip(note))
         side_set(record_side(record, 0), "note", note);
 
-    g_autofree char *wanted = baseline ? live_baseline_path(&live) : g_strdup(path);
-    int status = account_for(record);
+    Gate gate = account_for(record);
     /* This comes before the saving, so that Ctrl-C during it still keeps the old baseline. */
-    if (baseline && status == 0) {
-        show_what_moved(&live, wanted, subject, record);
-        status = is_interrupted() ? EXIT_INTERRUPTED : 0;
-    }
-    /* A run that went wrong is kept, but never in the place of a log that was there. */
-    bool aside = status != 0 && (baseline || g_file_test(wanted, G_FILE_TEST_IS_REGULAR));
-    g_autofree char *target = g_strconcat(wanted, aside ? ".partial" : "", NULL);
-    if (aside)
-        notice("the run is incomplete, so %s is left as it was", wanted);
-    return save(record, target, &error) ? status : complain(error);
+    if (baseline && !gate_ruling(&gate).status)
+        show_what_moved(&live, path, side, record);
+    gate.interrupted = is_interrupted();
+    call->status = gate_ruling(&gate).status;
+    return save(record, path,
+                call->status && (baseline || g_file_test(path, G_FILE_TEST_IS_REGULAR)), error);
 }
+
+const Command run_command = {"run",
+                             run,
+                             "record one side in a log",
+                             "SUITE -o LOG",
+                             1,
+                             1,
+                             "output baseline note filter" SIDE_FLAGS TIMING_FLAGS,
+                             .summary =
+                                 "Check and time one side, ten rounds a case, and write a log.",
+                             "abba run quick --side @v2 -o v2.log"};

@@ -107,7 +107,7 @@ static void search_between(const Search *search, guint from, guint to, Change wh
 /* The first point that can be paired with the last, given that point 0 cannot. */
 static guint first_with_case(const Search *search, guint last) {
     Prober glance = *search->prober;
-    glance.rounds = 1;
+    glance.goal.most = 1;
     guint without = 0, with = last;
     for (guint at; (at = nearest_usable(search->series, without, with, (without + with) / 2));) {
         Match match = probe_points(&glance, search->series, at, last).match;
@@ -124,7 +124,7 @@ static void warn_if_won_back(const Search *search) {
     const Series *series = search->series;
     for (guint i = 0; i < series->findings->len; i++) {
         const Finding *finding = series_finding(series, i);
-        if (finding->change.low > series->overall.high * (1 + search->prober->margin))
+        if (finding->change.low > series->overall.high * (1 + search->prober->goal.margin))
             warnings_add(search->warnings, "won-back", series->name,
                          "%s lost more than the whole range did, so other commits won time back; "
                          "`abba history` shows them",

@@ -8,7 +8,7 @@ typedef struct {
 
 static Match pair(const Survey *survey, const Series *series, Revision *before, Revision *after) {
     return survey->prober->pair(survey->prober->context, series->name, before, after,
-                                survey->rounds);
+                                goal_of_rounds(survey->rounds));
 }
 
 /* Later questions may have added rounds to a pair. Leaving those out makes a second run ask the
@@ -21,7 +21,7 @@ static void take_point(const Survey *survey, Point *point, Match match) {
     Benchmark first = *match.after;
     g_autoptr(GArray) samples = first.samples = g_array_copy(first.samples);
     g_array_set_size(samples, MIN(samples->len, survey->rounds));
-    point->change = rounds_estimate(&first, survey->prober->margin);
+    point->change = rounds_estimate(&first, survey->prober->goal.margin);
     point->ns = summarize(&first).median_ns;
     point->samples = samples->len;
 }
@@ -54,7 +54,7 @@ static Series *survey_point(const Survey *survey, Series *series, guint index) {
 }
 
 void survey_line(Timeline *timeline, const GPtrArray *names, const Prober *prober) {
-    Survey survey = {timeline, prober, MIN(PROBE_FIRST_ROUNDS, prober->rounds)};
+    Survey survey = {timeline, prober, MIN(PROBE_FIRST_ROUNDS, prober->goal.most)};
     g_autoptr(GPtrArray) current = g_ptr_array_new();
     for (guint i = 0; i < names->len; i++) {
         Series *series = timeline_add_series(timeline, names->pdata[i], NULL, timeline->line);

@@ -1,7 +1,6 @@
 #include "judge/history/from_logs.h"
 
 #include "judge/config.h"
-#include "judge/match.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
 #include "log/folder.h"
@@ -46,7 +45,7 @@ static GPtrArray *add_revisions(Timeline *timeline, const GPtrArray *logs,
             continue;
         revision->date = log->date ? g_date_time_format(log->date, "%F") : NULL;
         revision->subject = g_strdup(side_get(stored_side(log->record), "note"));
-        gather_warnings(log->record, log->name, options->glob, timeline->warnings);
+        gather_warnings(log->record, log->name, options->filter, timeline->warnings);
         if (previous)
             compare_setups(timeline, previous, log, options->vary);
         previous = log;
@@ -103,7 +102,7 @@ bool timeline_from_logs(Timeline *timeline, const GPtrArray *logs, const JudgeOp
         fault = fault ? fault : log->fault;
         for (guint k = 0; log->record && k < stored_side(log->record)->benchmarks->len; k++) {
             const Benchmark *benchmark = stored_side(log->record)->benchmarks->pdata[k];
-            if (benchmark_matches(benchmark, options->glob) &&
+            if (benchmark_matches(benchmark, options->filter) &&
                 g_hash_table_add(seen, benchmark->name))
                 add_series(timeline, placed, benchmark->name);
         }
@@ -111,5 +110,6 @@ bool timeline_from_logs(Timeline *timeline, const GPtrArray *logs, const JudgeOp
     if (readable < 2)
         return fail(error, "a history takes two logs or more, and %s has %u that can be read%s%s",
                     timeline->name, readable, fault ? "; " : "", fault ? fault : "");
-    return timeline->series->len || fail(error, "no name matches --filter '%s'", options->glob);
+    return timeline->series->len || fail(error, "no name matches --filter '%s'",
+                                         options->filter ? options->filter->text : "*");
 }

@@ -1,13 +1,9 @@
 #include "judge/history/probe.h"
 
-#include "judge/paired.h"
 #include "judge/rule.h"
 #include "judge/summary.h"
 
 #include <math.h>
-
-/* A slice's untimed lead-in is half as long as the slice. */
-#define WITH_LEAD_IN 1.5
 
 static Estimate mean_of(const Benchmark *after, Quantity quantity, double trim) {
     g_autoptr(GArray) values = sorted_samples(after, quantity);
@@ -21,16 +17,6 @@ Estimate rounds_estimate(const Benchmark *after, double margin) {
     return is_flag(rule_verdict(rule, estimate_difference(medians, totals))) ? totals : medians;
 }
 
-double rounds_seconds(Match match) {
-    double ns = 0;
-    for (guint i = 0; i < MIN(match.before->samples->len, match.after->samples->len); i++) {
-        const Sample *after = &g_array_index(match.after->samples, Sample, i);
-        ns +=
-            (double)after->calls * (after->ns + g_array_index(match.before->samples, Sample, i).ns);
-    }
-    return WITH_LEAD_IN * ns / 1e9;
-}
-
 static Change change_of(const Prober *prober, Match match) {
     if (match_ended(match)) {
         bool failed =
@@ -38,9 +24,9 @@ static Change change_of(const Prober *prober, Match match) {
         return change_from((Estimate){NAN, NAN, 0}, failed ? VERDICT_FAILED : VERDICT_SKIPPED);
     }
     Result result = {0};
-    judge_paired(match.after, prober->sharing, prober->margin, &result, NULL);
+    judge_paired(match.after, prober->goal.sharing, prober->goal.margin, &result, NULL);
     g_free(result.reason);
-    return (Change){result.verdict, rounds_estimate(match.after, prober->margin),
+    return (Change){result.verdict, rounds_estimate(match.after, prober->goal.margin),
                     result.ratio,   result.low,
                     result.high,    match.after->samples->len};
 }
@@ -48,12 +34,6 @@ static Change change_of(const Prober *prober, Match match) {
 Probe probe_points(const Prober *prober, const Series *series, guint from, guint to) {
     Revision *before = series_point(series, from)->revision;
     Revision *after = series_point(series, to)->revision;
-    for (guint look = PROBE_FIRST_ROUNDS;; look *= 2) {
-        guint rounds = MIN(look, prober->rounds);
-        Match match = prober->pair(prober->context, series->name, before, after, rounds);
-        if (match_ended(match) || match.after->samples->len < rounds || rounds == prober->rounds ||
-            rounds_seconds(match) >= prober->seconds ||
-            paired_is_decided(match.after, prober->sharing, prober->margin))
-            return (Probe){change_of(prober, match), match};
-    }
+    Match match = prober->pair(prober->context, series->name, before, after, prober->goal);
+    return (Probe){change_of(prober, match), match};
 }

@@ -4,18 +4,16 @@
 
 #include "judge/history/timeline.h"
 #include "judge/match.h"
+#include "judge/paired.h"
 
 enum { PROBE_FIRST_ROUNDS = 10, PROBE_MOST_ROUNDS = 320 };
 
 typedef struct {
-    /* The case's paired rounds on two revisions: `rounds` or more, unless a side ended or the run
+    /* The case's paired rounds on two revisions, which meet the goal unless a side ended or the run
      * is stopping. Neither benchmark is NULL, and both outlast the search. */
-    Match (*pair)(void *context, const char *name, Revision *before, Revision *after, guint rounds);
+    Match (*pair)(void *context, const char *name, Revision *before, Revision *after, Goal goal);
     void *context;
-    double margin;
-    guint sharing;  /* how many questions share the 5% chance of a false flag */
-    guint rounds;   /* the most for one question */
-    double seconds; /* it gets no more rounds once they have taken this long */
+    Goal goal; /* for one question */
 } Prober;
 
 typedef struct {
@@ -23,15 +21,11 @@ typedef struct {
     Match match;
 } Probe;
 
-/* Pairs two points directly, doubling the rounds until the verdict is settled or a limit is met. */
+/* Pairs two points directly, to the prober's goal. */
 Probe probe_points(const Prober *prober, const Series *series, guint from, guint to);
 
 /* The log ratio: of the typical call, or of the total time where that clearly differs. */
 Estimate rounds_estimate(const Benchmark *after, double margin);
-
-/* About how long the rounds took. It comes from the log, so a second run stops where the first
- * one did. */
-double rounds_seconds(Match match);
 
 static inline bool match_ended(Match match) {
     return match.before->outcome != OUTCOME_TIMED || match.after->outcome != OUTCOME_TIMED;

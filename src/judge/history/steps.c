@@ -40,7 +40,7 @@ static bool try_gap(Inquiry *inquiry, guint gap) {
     inquiry->direct[gap] = change.estimate.value;
     if (is_flag(change.verdict))
         add_step(levels, gap, FINDING_STEP, change);
-    else if (stands_out(change.estimate, inquiry->prober->margin))
+    else if (stands_out(change.estimate, inquiry->prober->goal.margin))
         add_step(levels, gap, FINDING_UNDECIDED, change);
     return levels->cuts[gap];
 }
@@ -50,7 +50,7 @@ static bool try_boundary(Inquiry *inquiry, guint segment) {
     const Levels *levels = inquiry->levels;
     size_t boundary = levels->segments[segment].first;
     double jump = levels_change(levels, segment - 1, segment).value;
-    if (levels->cuts[boundary] || fabs(jump) < log1p(inquiry->prober->margin / 2))
+    if (levels->cuts[boundary] || fabs(jump) < log1p(inquiry->prober->goal.margin / 2))
         return false;
     static const int offsets[] = {0, -1, 1, -2, 2, -3, 3};
     for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++) {
@@ -70,7 +70,7 @@ static void confirm_steps(Levels *levels, const Prober *prober) {
     Inquiry inquiry = {levels, prober, direct};
     for (guint gap = 1; gap < levels->count; gap++) {
         direct[gap] = NAN;
-        if (stands_out(across(levels, gap), prober->margin / 2))
+        if (stands_out(across(levels, gap), prober->goal.margin / 2))
             try_gap(&inquiry, gap);
     }
     for (bool cut = true; cut;) {
@@ -142,7 +142,7 @@ void judge_history(Timeline *timeline, const Prober *prober) {
     guint cases = timeline->series->len, unjudged = 0;
     guint sharing = MAX(cases * (timeline->line->len - 1), 1);
     Prober shared = prober ? *prober : (Prober){0};
-    shared.sharing = sharing;
+    shared.goal.sharing = sharing;
     for (guint i = 0; i < cases; i++) {
         Series *series = timeline->series->pdata[i];
         g_auto(Levels) levels = levels_of(series);

@@ -121,3 +121,31 @@ Estimate estimate_sum(Estimate first, Estimate second) {
 const char *finding_name(FindingKind kind) {
     return (const char *[]){"step", "range", "creep", "merge", "undecided"}[kind];
 }
+
+/* Commits on the way are only skipped, but nothing can be said without these. */
+static bool is_essential(const Timeline *timeline, const Revision *revision) {
+    const GPtrArray *line = timeline->line;
+    return revision == line->pdata[line->len - 1] ||
+           (timeline->kind == TIMELINE_BISECTION && revision == line->pdata[0]);
+}
+
+void gate_timeline(Gate *gate, const void *subject) {
+    const Timeline *timeline = subject;
+    gate->nothing = "nothing to compare: no case has times at two points";
+    gate->incomparable = !timeline->comparable;
+    for (guint i = 0; i < timeline->series->len; i++) {
+        const Series *series = timeline->series->pdata[i];
+        if (series_is_compared(series))
+            gate->nothing = NULL;
+        for (guint k = 0; k < series->points->len && !series->merge; k++) {
+            const Point *point = series_point(series, k);
+            if (!is_essential(timeline, point->revision))
+                continue;
+            if (!gate->fault && timeline->kind != TIMELINE_LOGS)
+                gate->fault = point->revision->fault;
+            gate->failed |= point->outcome == OUTCOME_FAILED;
+        }
+        for (guint k = 0; k < series->findings->len; k++)
+            gate->slower |= series_finding(series, k)->change.verdict == VERDICT_SLOWER;
+    }
+}

@@ -3,7 +3,7 @@
 #ifndef JUDGE_HISTORY_TIMELINE_H
 #define JUDGE_HISTORY_TIMELINE_H
 
-#include "judge/judge.h"
+#include "judge/gate.h"
 #include "stats/estimate.h"
 
 /* A commit, or one log of a folder. Any text but the id and the label may be NULL. */
@@ -95,6 +95,9 @@ static inline Point *series_point(const Series *series, guint index) {
 static inline Finding *series_finding(const Series *series, guint index) {
     return &g_array_index(series->findings, Finding, index);
 }
+
+/* Adds what a Timeline came to. */
+void gate_timeline(Gate *gate, const void *subject);
 
 /* Whether it has times at two points or more. */
 bool series_is_compared(const Series *series);

@@ -20,7 +20,7 @@ static void add_compiler(GString *identity, char **variables) {
     add_word(identity, version);
 }
 
-char *archive_directory(const char *parent, const SideRequest *request, bool cold) {
+char *cache_directory(const char *parent, const SideRequest *request, bool cold) {
     static const char *const machine[] = {"cpu", "cpus", "caches"};
     static const char *const environment[] = {"CC",       "CXX",      "CFLAGS",
                                               "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
@@ -44,17 +44,10 @@ char *archive_directory(const char *parent, const SideRequest *request, bool col
     return g_strdup_printf("%s/%.12s", parent, hash);
 }
 
-static Record *blank_record(void) {
-    Record *record = record_new();
-    record->paired = true;
-    record_add_side(record, "before");
-    record_add_side(record, "after");
-    return record;
-}
-
+/* Release 0.1.0 wrote no `lacking` field, and began such a reason with these words. */
 static bool lacks_case(const Benchmark *benchmark) {
-    return benchmark->outcome == OUTCOME_SKIPPED && benchmark->reason &&
-           g_str_has_prefix(benchmark->reason, NO_SUCH_CASE);
+    return benchmark->lacking || (benchmark->outcome == OUTCOME_SKIPPED && benchmark->reason &&
+                                  g_str_has_prefix(benchmark->reason, "it has no such case"));
 }
 
 static bool still_stands(const Benchmark *before, const Benchmark *after) {
@@ -75,14 +68,13 @@ static void take_settings_and_warnings(Record *kept, const Record *other) {
     }
     for (guint i = 0; i < other->warnings->len; i++) {
         const Warning *warning = other->warnings->pdata[i];
-        if (!g_str_equal(warning->kind, "interrupted") &&
-            !warnings_find(kept->warnings, warning->kind, warning->benchmark))
+        if (!g_str_equal(warning->kind, WARNING_INTERRUPTED))
             warnings_add(kept->warnings, warning->kind, warning->benchmark, "%s", warning->message);
     }
 }
 
-Record *archive_load(const char *path, const GPtrArray *unwanted) {
-    Record *kept = blank_record();
+Record *cache_load(const char *path, const GPtrArray *unwanted) {
+    Record *kept = record_for_run(true);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return kept;
     g_autoptr(GError) error = NULL;
@@ -106,29 +98,10 @@ Record *archive_load(const char *path, const GPtrArray *unwanted) {
     return kept;
 }
 
-static void append_benchmark(Side *side, const Benchmark *fresh) {
-    Benchmark *kept = side_benchmark(side, fresh->name);
-    g_array_append_vals(kept->samples, fresh->samples->data, fresh->samples->len);
-    kept->items = fresh->items;
-    kept->bytes = fresh->bytes;
-    kept->flops = fresh->flops;
-    if (fresh->outcome != OUTCOME_TIMED)
-        benchmark_end(kept, fresh->outcome, fresh->reason);
-}
-
-void archive_append(Record *kept, const Record *fresh) {
-    take_settings_and_warnings(kept, fresh);
-    for (guint s = 0; s < 2; s++) {
-        Side *side = record_side(kept, s);
-        const GPtrArray *benchmarks = record_side(fresh, s)->benchmarks;
-        for (guint i = 0; i < benchmarks->len; i++)
-            append_benchmark(side, benchmarks->pdata[i]);
-        g_autofree char *cases = g_strdup_printf("%u", MAX(side->benchmarks->len, 1));
-        side_set(side, "cases", cases);
-    }
-}
-
-bool archive_save(const Record *kept, const char *path, GError **error) {
+bool cache_save(Record *kept, const char *path, GError **error) {
+    for (guint s = 0; s < 2; s++)
+        side_format(record_side(kept, s), "cases", "%u",
+                    MAX(stored_side(kept)->benchmarks->len, 1));
     g_autofree char *directory = g_path_get_dirname(path);
     g_mkdir_with_parents(directory, 0777);
     return log_write(kept, path, error);

@@ -5,21 +5,15 @@
 
 #include "side/side.h"
 
-/* The reason for skipping a case that a revision lacks starts so. No other skip or failure outlives
- * its run, since the machine may have been the cause. */
-#define NO_SUCH_CASE "it has no such case"
-
 /* Where under `parent` the logs of this machine, compiler and request are. The caller frees it. */
-char *archive_directory(const char *parent, const SideRequest *request, bool cold);
+char *cache_directory(const char *parent, const SideRequest *request, bool cold);
 
 /* What the log holds that still stands, less the cases named in `unwanted`, which may be NULL. A
- * log that is missing or damaged gives a paired record with no cases. */
-Record *archive_load(const char *path, const GPtrArray *unwanted);
+ * log that is missing or damaged gives a paired record with no cases. No failure or
+ * skip outlives its run, since the machine may have been the cause, unless a side lacks the case.
+ */
+Record *cache_load(const char *path, const GPtrArray *unwanted);
 
-/* Appends the rounds of a new paired record, and takes its settings and warnings. The kept record's
- * benchmarks stay where they are in memory. */
-void archive_append(Record *kept, const Record *fresh);
-
-bool archive_save(const Record *kept, const char *path, GError **error);
+bool cache_save(Record *kept, const char *path, GError **error);
 
 #endif

@@ -135,3 +135,24 @@ GPtrArray *commits_between(Timeline *timeline, const char *root, Revision *start
     }
     return keep_changes(timeline, root, start, way);
 }
+
+bool commits_read_line(Timeline *timeline, const char *root, const char *start_name,
+                       const char *end_name, GError **error) {
+    Revision *start = start_name ? commit_named(timeline, root, start_name, error) : NULL;
+    Revision *end = start || !start_name ? commit_named(timeline, root, end_name, error) : NULL;
+    if (!end || end->fault)
+        return end && fail(error, "%s", end->fault);
+    g_autoptr(GPtrArray) line = commits_between(timeline, root, start, end, error);
+    if (!line)
+        return false;
+    if (line->len < 2)
+        return fail(error, "nothing to compare: no commit after %s, up to %s, changed the kernels",
+                    start_name ? start_name : "the first", end_name);
+    g_ptr_array_extend(timeline->line, line, NULL, NULL);
+    if (start && start != line->pdata[0])
+        warnings_add(timeline->warnings, "start", NULL, "the line starts at %s, since %s %s",
+                     ((Revision *)line->pdata[0])->label, start_name,
+                     start->content ? "is on another branch, which forked there"
+                                    : "has no kernels");
+    return true;
+}

@@ -14,4 +14,8 @@ Revision *commit_named(Timeline *timeline, const char *root, const char *name, G
 GPtrArray *commits_between(Timeline *timeline, const char *root, Revision *start, Revision *end,
                            GError **error);
 
+/* Gives the timeline that line, between two revisions' names. It has two commits or more. */
+bool commits_read_line(Timeline *timeline, const char *root, const char *start_name,
+                       const char *end_name, GError **error);
+
 #endif

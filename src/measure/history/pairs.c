@@ -1,7 +1,6 @@
 #include "measure/history/pairs.h"
 
 #include "measure/history/cache.h"
-#include "measure/runners/module.h"
 #include "system/terminal.h"
 
 #include <math.h>
@@ -11,7 +10,7 @@ enum { MOST_OPEN = 24 };
 
 typedef struct {
     Revision *revision;
-    LiveSide *subject;
+    LiveSide *side;
 } Opened;
 
 typedef struct {
@@ -20,20 +19,20 @@ typedef struct {
     bool measured; /* in this run */
 } Pair;
 
-struct Replayer {
+struct Pairs {
     const Plan *plan;
     SideRequest request;
     char *directory;
     bool fresh;
     Timeline *timeline;
     GPtrArray *names;
-    GHashTable *pairs; /* of Pair, by path */
-    GQueue opened;     /* of Opened, the most recently used first */
+    GHashTable *by_path; /* of Pair */
+    GQueue opened;       /* of Opened, the most recently used first */
     GError *fault;
 };
 
 static void opened_free(void *data) {
-    live_side_free(((Opened *)data)->subject);
+    live_side_free(((Opened *)data)->side);
     g_free(data);
 }
 
@@ -44,63 +43,62 @@ static void pair_free(void *data) {
     g_free(pair);
 }
 
-Replayer *replayer_new(const Plan *plan, SideRequest request, const char *parent, bool fresh,
-                       Timeline *timeline) {
-    Replayer *replayer = g_new(Replayer, 1);
-    *replayer = (Replayer){
+Pairs *pairs_new(const Plan *plan, SideRequest request, const char *parent, bool fresh,
+                 Timeline *timeline) {
+    Pairs *pairs = g_new(Pairs, 1);
+    *pairs = (Pairs){
         .plan = plan,
         .request = request,
-        .directory = archive_directory(parent, &request, plan->cold),
+        .directory = cache_directory(parent, &request, plan->cold),
         .fresh = fresh,
         .timeline = timeline,
         .names = g_ptr_array_new_with_free_func(g_free),
-        .pairs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, pair_free),
+        .by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, pair_free),
     };
-    const Target target = {.device = request.devices ? (char *)request.devices : "cpu"};
     for (guint i = 0; i < plan->cases->len; i++)
-        g_ptr_array_add(replayer->names, entry_name(plan->cases->pdata[i], &target));
-    return replayer;
+        g_ptr_array_add(pairs->names, case_name(plan->cases->pdata[i], request.devices ?: "cpu"));
+    return pairs;
 }
 
-void replayer_free(Replayer *replayer) {
+void pairs_free(Pairs *pairs) {
     progress_clear();
-    g_queue_clear_full(&replayer->opened, opened_free);
-    g_hash_table_unref(replayer->pairs);
-    g_ptr_array_unref(replayer->names);
-    g_clear_error(&replayer->fault);
-    g_free(replayer->directory);
-    g_free(replayer);
+    g_queue_clear_full(&pairs->opened, opened_free);
+    g_hash_table_unref(pairs->by_path);
+    g_ptr_array_unref(pairs->names);
+    g_clear_error(&pairs->fault);
+    g_free(pairs->directory);
+    g_free(pairs);
 }
 
-static bool is_stopping(const Replayer *replayer) {
-    return replayer->fault || is_interrupted();
+static bool is_stopping(const Pairs *pairs) {
+    return pairs->fault || is_interrupted();
 }
 
-static const LiveSide *open_revision(Replayer *replayer, Revision *revision) {
-    GQueue *queue = &replayer->opened;
+static const LiveSide *open_revision(Pairs *pairs, Revision *revision) {
+    GQueue *queue = &pairs->opened;
     for (GList *link = queue->head; link; link = link->next) {
         const Opened *opened = link->data;
         if (opened->revision != revision)
             continue;
         g_queue_unlink(queue, link);
         g_queue_push_head_link(queue, link);
-        return opened->subject;
+        return opened->side;
     }
-    if (revision->fault || is_stopping(replayer))
+    if (revision->fault || is_stopping(pairs))
         return NULL;
-    SideRequest request = replayer->request;
+    SideRequest request = pairs->request;
     request.side = revision->id;
     g_autoptr(GError) error = NULL;
-    LiveSide *subject = live_side_open(&request, &error);
+    LiveSide *side = live_side_open(&request, &error);
     /* Ctrl-C reaches the compiler too, and that is not the commit's fault. */
-    if (!subject && !is_interrupted())
+    if (!side && !is_interrupted())
         revision->fault = g_strdup(error->message);
-    if (!subject)
+    if (!side)
         return NULL;
-    g_queue_push_head(queue, g_memdup2(&(Opened){revision, subject}, sizeof(Opened)));
+    g_queue_push_head(queue, g_memdup2(&(Opened){revision, side}, sizeof(Opened)));
     if (queue->length > MOST_OPEN)
         opened_free(g_queue_pop_tail(queue));
-    return subject;
+    return side;
 }
 
 /* The settings of the first pair speak for all, less those that differ from pair to pair. */
@@ -113,101 +111,71 @@ static void tell_timeline(Timeline *timeline, const Record *record, const Revisi
         if (value && !side_get(setup, keys[i]))
             side_set(setup, keys[i], value);
     }
-    for (guint i = 0; i < record->warnings->len; i++) {
-        const Warning *warning = record->warnings->pdata[i];
-        if (!warnings_find(timeline->warnings, warning->kind, warning->benchmark))
-            warnings_add(timeline->warnings, warning->kind, warning->benchmark, "at %s: %s",
-                         after->label, warning->message);
-    }
+    g_autofree char *prefix = g_strdup_printf("at %s: ", after->label);
+    warnings_merge(timeline->warnings, record->warnings, prefix);
 }
 
-static Pair *find_pair(Replayer *replayer, const Revision *before, const Revision *after) {
-    g_autofree char *path = g_strdup_printf("%s/%s_%s.log", replayer->directory,
+static Pair *find_pair(Pairs *pairs, const Revision *before, const Revision *after) {
+    g_autofree char *path = g_strdup_printf("%s/%s_%s.log", pairs->directory,
                                             before->content ? before->content : before->id,
                                             after->content ? after->content : after->id);
-    Pair *pair = g_hash_table_lookup(replayer->pairs, path);
+    Pair *pair = g_hash_table_lookup(pairs->by_path, path);
     if (pair)
         return pair;
     pair = g_new0(Pair, 1);
-    pair->record = archive_load(path, replayer->fresh ? replayer->names : NULL);
+    pair->record = cache_load(path, pairs->fresh ? pairs->names : NULL);
     pair->path = g_steal_pointer(&path);
-    g_hash_table_insert(replayer->pairs, pair->path, pair);
-    replayer->timeline->pairs_reused += record_side(pair->record, 0)->benchmarks->len > 0;
-    tell_timeline(replayer->timeline, pair->record, after);
+    g_hash_table_insert(pairs->by_path, pair->path, pair);
+    pairs->timeline->pairs_reused += record_side(pair->record, 0)->benchmarks->len > 0;
+    tell_timeline(pairs->timeline, pair->record, after);
     return pair;
 }
 
-/* Marks the sides that cannot read the case. Returns whether both can. */
-static bool both_have_case(Replayer *replayer, Plan plan, const LiveSide *const *subjects,
-                           Benchmark *const *benchmarks) {
-    plan.dry = true;
-    bool both = true;
-    for (int side = 0; side < 2 && !is_stopping(replayer); side++) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(Record) record = measure(&plan, NULL, subjects[side], &error);
-        both &= record != NULL;
-        if (record || is_interrupted())
-            continue;
-        if (!g_str_has_prefix(error->message, plan.suite->path)) {
-            replayer->fault = g_steal_pointer(&error);
-            return false;
-        }
-        g_autofree char *reason = g_strconcat(NO_SUCH_CASE ": ", error->message, NULL);
-        benchmark_end(benchmarks[side], OUTCOME_SKIPPED, reason);
-    }
-    return both;
-}
-
-static void measure_more(Replayer *replayer, Pair *pair, const LiveSide *const *subjects,
-                         Benchmark *const *benchmarks, guint rounds) {
-    guint index = 0, had = benchmarks[1]->samples->len;
-    g_ptr_array_find_with_equal_func(replayer->names, benchmarks[1]->name, g_str_equal, &index);
+static void measure_pair(Pairs *pairs, Pair *pair, const LiveSide *const *sides, const char *name,
+                         Goal goal) {
+    guint index = 0;
+    g_ptr_array_find_with_equal_func(pairs->names, name, g_str_equal, &index);
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_ptr_array_add(cases, replayer->plan->cases->pdata[index]);
-    Plan plan = *replayer->plan;
+    g_ptr_array_add(cases, pairs->plan->cases->pdata[index]);
+    Plan plan = *pairs->plan;
     plan.cases = cases;
-    plan.rounds = rounds - had;
+    plan.goal = goal;
+    plan.goal.margin = pairs->plan->goal.margin;
     plan.budget = INFINITY;
-    plan.all_rounds = plan.silent = true;
-    /* Rounds that shared a seed would share their buffers' places, and so their errors. */
-    g_autofree char *name = g_path_get_basename(pair->path);
-    plan.seed = abba_random(abba_random(plan.seed, g_str_hash(name)), had);
-
-    if (had || both_have_case(replayer, plan, subjects, benchmarks)) {
-        g_autoptr(Record) fresh = measure(&plan, subjects[0], subjects[1], &replayer->fault);
-        const Benchmark *timed =
-            fresh ? side_find(record_side(fresh, 1), benchmarks[1]->name) : NULL;
-        if (!timed || (is_interrupted() && !timed->samples->len))
-            return;
-        archive_append(pair->record, fresh);
-    }
-    if (!replayer->fault)
-        archive_save(pair->record, pair->path, &replayer->fault);
+    plan.silent = plan.skip_lacking = true;
+    /* Pairs that shared a seed would share their buffers' places, and so their errors. */
+    g_autofree char *file = g_path_get_basename(pair->path);
+    plan.seed = abba_random(plan.seed, g_str_hash(file));
+    measure_more(pair->record, &plan, sides[0], sides[1], &pairs->fault);
+    if (error_kind(pairs->fault) == ERROR_NO_SUCH_CASE)
+        g_clear_error(&pairs->fault);
+    if (!pairs->fault)
+        cache_save(pair->record, pair->path, &pairs->fault);
 }
 
 static Match pair_revisions(void *context, const char *name, Revision *before, Revision *after,
-                            guint rounds) {
-    Replayer *replayer = context;
-    Timeline *timeline = replayer->timeline;
-    Pair *pair = find_pair(replayer, before, after);
+                            Goal goal) {
+    Pairs *pairs = context;
+    Timeline *timeline = pairs->timeline;
+    Pair *pair = find_pair(pairs, before, after);
     bool reused = !pair->measured && record_side(pair->record, 0)->benchmarks->len > 0;
     Benchmark *const benchmarks[] = {side_benchmark(record_side(pair->record, 0), name),
                                      side_benchmark(record_side(pair->record, 1), name)};
     Match match = {benchmarks[0], benchmarks[1]};
-    if (match_ended(match) || match.after->samples->len >= rounds)
+    if (match_ended(match) || goal_is_met(goal, match.before, match.after))
         return match;
     Revision *const revisions[] = {before, after};
-    const LiveSide *subjects[2];
-    for (int side = 0; side < 2; side++) {
-        subjects[side] = open_revision(replayer, revisions[side]);
-        if (revisions[side]->fault)
-            benchmark_end(benchmarks[side], OUTCOME_SKIPPED, "it does not build");
+    const LiveSide *sides[2];
+    for (int i = 0; i < 2; i++) {
+        sides[i] = open_revision(pairs, revisions[i]);
+        if (revisions[i]->fault)
+            benchmark_end(benchmarks[i], OUTCOME_SKIPPED, "it does not build");
     }
-    if (!subjects[0] || !subjects[1] || is_stopping(replayer))
+    if (!sides[0] || !sides[1] || is_stopping(pairs))
         return match;
-    progress("pair %u: %s against %s, %u rounds of %s", g_hash_table_size(replayer->pairs),
-             after->label, before->label, rounds, name);
-    measure_more(replayer, pair, subjects, benchmarks, rounds);
+    progress("pair %u: %s against %s, on %s", g_hash_table_size(pairs->by_path), after->label,
+             before->label, name);
+    measure_pair(pairs, pair, sides, name, goal);
     tell_timeline(timeline, pair->record, after);
     timeline->pairs_reused -= reused;
     timeline->pairs_measured += !pair->measured;
@@ -215,20 +183,17 @@ static Match pair_revisions(void *context, const char *name, Revision *before, R
     return match;
 }
 
-const GPtrArray *replayer_names(const Replayer *replayer) {
-    return replayer->names;
+const GPtrArray *pairs_names(const Pairs *pairs) {
+    return pairs->names;
 }
 
-Prober replayer_prober(Replayer *replayer) {
-    const Plan *plan = replayer->plan;
-    return (Prober){pair_revisions,
-                    replayer,
-                    plan->margin,
-                    plan->cases->len,
-                    plan->rounds ? plan->rounds : PROBE_MOST_ROUNDS,
-                    plan->budget};
+Prober pairs_prober(Pairs *pairs) {
+    const Plan *plan = pairs->plan;
+    Goal goal = {plan->goal.margin, plan->cases->len, PROBE_FIRST_ROUNDS,
+                 plan->goal.most ?: PROBE_MOST_ROUNDS, plan->budget};
+    return (Prober){pair_revisions, pairs, goal};
 }
 
-bool replayer_check(const Replayer *replayer, GError **error) {
-    return !replayer->fault || is_interrupted() || fail(error, "%s", replayer->fault->message);
+bool pairs_check(const Pairs *pairs, GError **error) {
+    return !pairs->fault || is_interrupted() || fail(error, "%s", pairs->fault->message);
 }

@@ -1,6 +1,4 @@
-#include "measure/runners/program.h"
-
-#include "judge/paired.h"
+/* The runner of benchmark programs, which time themselves: a round runs each of them once. */
 #include "measure/runners/program_rounds.h"
 #include "system/host.h"
 #include "system/terminal.h"
@@ -8,28 +6,8 @@
 /* Settings that mean something in abba's own logs. A program's own gets a prefix. */
 #define OWN_KEYS "^(source|version|seed|margin|cases|vary|command|shard.*)$"
 
-typedef struct {
-    const CommandPlan *plan;
-    Record *record;
-    Pairing *pairing;
-    guint rounds;
-    gint64 start;
-    bool broken; /* a program went wrong, so every case has failed */
-} Contest;
-
-typedef struct {
-    Printout sides[2];
-} Round;
-
-static void round_clear(Round *round) {
-    printout_clear(&round->sides[0]);
-    printout_clear(&round->sides[1]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, round_clear)
-
-static double elapsed(const Contest *contest) {
-    return (double)(g_get_monotonic_time() - contest->start) / 1e6;
-}
+/* A whole program takes seconds or minutes where a kernel's round takes milliseconds. */
+enum { TIMEOUT = 600, BUDGET = 60, SURE_ROUNDS = 10 };
 
 /* A coin makes every two rounds A B B A or B A A B. With a coin for each round, five could all
  * have one order, and a gain from running second would look like a change. */
@@ -61,100 +39,54 @@ static void describe_host(Record *record) {
     }
 }
 
-static void describe_sides(const Contest *contest, const Round *round) {
-    const CommandPlan *plan = contest->plan;
-    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed);
-    g_autofree char *margin = g_strdup_printf("%.15g", plan->options.margin);
+static bool describe_programs(const Run *run, const Printout *printouts, GError **error) {
+    if (!printout_side(&printouts[0])->benchmarks->len &&
+        !printout_side(&printouts[1])->benchmarks->len)
+        return fail(error, "neither command gave a result:\n  before: %s\n  after: %s",
+                    printouts[0].fault, printouts[1].fault);
     for (guint s = 0; s < 2; s++) {
-        Side *side = record_side(contest->record, s);
-        const Record *printed = round->sides[s].record;
-        side_set(side, "source", plan->commands[s]);
-        side_set(side, "seed", seed);
-        side_set(side, "margin", margin);
-        take_program_settings(side, record_side(printed, 0));
-        for (guint i = 0; i < printed->warnings->len; i++) {
-            const Warning *warning = printed->warnings->pdata[i];
-            warnings_add(contest->record->warnings, warning->kind, warning->benchmark, "%s: %s",
-                         side->label, warning->message);
-        }
+        Side *side = record_side(run->record, s);
+        g_autofree char *prefix = g_strconcat(side->label, ": ", NULL);
+        g_autoptr(GPtrArray) labelled = warnings_new();
+        side_set(side, "source", run->sides[s]->source);
+        take_program_settings(side, printout_side(&printouts[s]));
+        warnings_merge(labelled, printouts[s].record->warnings, prefix);
+        g_ptr_array_extend_and_steal(run->warnings, g_steal_pointer(&labelled));
     }
-    describe_host(contest->record);
-}
-
-static bool blame(const Contest *contest, const Round *round, guint side, GError **error) {
-    return fail(error, "--%s-exec '%s' %s", record_side(contest->record, side)->label,
-                contest->plan->commands[side], round->sides[side].fault);
-}
-
-static bool run_programs(const Contest *contest, Round *round, GError **error) {
-    const CommandPlan *plan = contest->plan;
-    for (guint turn = 0; turn < 2; turn++) {
-        guint side = first_side(plan->seed, contest->rounds) ^ turn;
-        progress("%.0f s, %u of %u cases open, round %u: %s", elapsed(contest),
-                 pairing_open(contest->pairing), pairing_shared(contest->pairing),
-                 contest->rounds + 1, plan->commands[side]);
-        if (!printout_take(&round->sides[side], plan->commands[side], plan->timeout, error))
-            return false;
-        if (is_interrupted())
-            break;
-        if (contest->rounds == 0 && round->sides[side].mistaken)
-            return blame(contest, round, side, error);
-    }
+    describe_host(run->record);
     return true;
 }
 
-static bool run_round(Contest *contest, GError **error) {
-    g_auto(Round) round = {0};
-    if (!run_programs(contest, &round, error))
-        return false;
-    if (is_interrupted() || !round.sides[0].record || !round.sides[1].record)
-        return true;
-    if (contest->rounds++ == 0) {
-        if (!printout_side(&round.sides[0])->benchmarks->len &&
-            !printout_side(&round.sides[1])->benchmarks->len)
-            return fail(error, "neither command gave a result:\n  before: %s\n  after: %s",
-                        round.sides[0].fault, round.sides[1].fault);
-        describe_sides(contest, &round);
-    }
-    for (guint s = 0; s < 2; s++)
-        contest->broken |= round.sides[s].fault && !round.sides[s].contained;
-    return pairing_add(contest->pairing, round.sides, error);
-}
-
-static bool wants_round(const Contest *contest) {
-    const CommandPlan *plan = contest->plan;
-    guint rounds = contest->rounds;
-    if (is_interrupted() || rounds == 0)
-        return !is_interrupted();
-    if (contest->broken || !pairing_open(contest->pairing) ||
-        rounds >= (plan->most_rounds ? plan->most_rounds : PAIRED_LAST_LOOK))
-        return false;
-    return rounds < plan->least_rounds || elapsed(contest) * (rounds + 1) / rounds < plan->budget;
-}
-
-static bool run_rounds(Contest *contest, GError **error) {
+static bool run_round(Run *run, Task *task, GError **error) {
+    double start = seconds_now();
+    Printout printouts[2] = {0};
     bool sound = true;
-    while (sound && wants_round(contest))
-        sound = run_round(contest, error);
-    progress_clear();
-    return sound && (contest->rounds || fail(error, "interrupted before the first round ended"));
+    for (guint turn = 0; sound && turn < 2; turn++) {
+        guint side = first_side(run->plan.seed, task->rounds) ^ turn;
+        const char *command = run->sides[side]->source;
+        sound = printout_take(&printouts[side], command, run->plan.timeout, error) &&
+                (task->rounds || !printouts[side].mistaken ||
+                 fail(error, "--%s-exec '%s' %s", record_side(run->record, side)->label, command,
+                      printouts[side].fault));
+    }
+    sound = sound && (task->rounds || describe_programs(run, printouts, error)) &&
+            pairing_add(run->state, printouts, error);
+    printout_clear(&printouts[0]);
+    printout_clear(&printouts[1]);
+    task->seconds += seconds_now() - start;
+    task->next_seconds = task->seconds / (task->rounds + 1);
+    return sound;
 }
 
-Record *measure_commands(const CommandPlan *plan, GError **error) {
-    g_autoptr(Record) record = record_new();
-    record->paired = true;
-    record_add_side(record, "before");
-    record_add_side(record, "after");
-    g_autoptr(Pairing) pairing = pairing_new(record, &plan->options);
-    Contest contest = {plan, record, pairing, 0, g_get_monotonic_time(), false};
-    if (!run_rounds(&contest, error))
-        return NULL;
-    pairing_finish(pairing);
-    g_autofree char *cases = g_strdup_printf("%u", MAX(pairing_shared(pairing), 1));
-    for (guint s = 0; s < 2; s++)
-        side_set(record_side(record, s), "cases", cases);
-    if (is_interrupted())
-        warnings_add(record->warnings, "interrupted", NULL,
-                     "the run was interrupted; these are the rounds that had finished");
-    return g_steal_pointer(&record);
+static bool open_programs(Run *run, GError **error) {
+    (void)error;
+    run->state = pairing_new(run);
+    return true;
 }
+
+static void close_programs(Run *run) {
+    pairing_finish(run->state);
+}
+
+const Runner program_runner = {TIMEOUT,       BUDGET,    SURE_ROUNDS,
+                               open_programs, run_round, close_programs};

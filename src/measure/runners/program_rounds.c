@@ -1,47 +1,31 @@
 #include "measure/runners/program_rounds.h"
 
 #include "judge/match.h"
-#include "judge/paired.h"
 
 #include <math.h>
 
 /* One case, over the rounds so far. */
 typedef struct {
-    Benchmark *sides[2]; /* in the record; NULL until that side has named it */
-    GArray *lone[2];     /* of Sample: from rounds in which the other side did not time it */
-    guint timed[2];      /* rounds in which each side did */
-    char *skips[2];      /* the reason that a side last gave for skipping it */
-    bool decided;
+    CaseRun run;
+    guint timed[2];       /* rounds in which each side timed it */
+    const char *skips[2]; /* the reason that a side last gave for skipping it, interned */
 } Track;
 
 struct Pairing {
-    Record *record;
-    const JudgeOptions *options;
-    GPtrArray *tracks;
+    Task task; /* its cases are Tracks */
+    Run *run;
     GHashTable *tracks_by_name;
-    guint rounds;
+    Record *lone; /* samples from rounds in which the other side did not time the case */
 };
 
-static void track_free(void *data) {
-    Track *track = data;
-    for (int s = 0; s < 2; s++) {
-        g_array_unref(track->lone[s]);
-        g_free(track->skips[s]);
-    }
-    g_free(track);
-}
-
-Pairing *pairing_new(Record *record, const JudgeOptions *options) {
+Pairing *pairing_new(Run *run) {
     Pairing *pairing = g_new(Pairing, 1);
-    *pairing = (Pairing){record, options, g_ptr_array_new_with_free_func(track_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
+    *pairing = (Pairing){{.name = "the programs", .cases = g_ptr_array_new_with_free_func(g_free)},
+                         run,
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         record_for_run(true)};
+    g_ptr_array_add(run->tasks, &pairing->task);
     return pairing;
-}
-
-void pairing_free(Pairing *pairing) {
-    g_hash_table_unref(pairing->tracks_by_name);
-    g_ptr_array_unref(pairing->tracks);
-    g_free(pairing);
 }
 
 static Track *track_named(Pairing *pairing, const char *name) {
@@ -49,21 +33,27 @@ static Track *track_named(Pairing *pairing, const char *name) {
     if (track)
         return track;
     track = g_new0(Track, 1);
-    for (int s = 0; s < 2; s++)
-        track->lone[s] = g_array_new(FALSE, FALSE, sizeof(Sample));
-    g_ptr_array_add(pairing->tracks, track);
+    g_ptr_array_add(pairing->task.cases, track);
     g_hash_table_insert(pairing->tracks_by_name, g_strdup(name), track);
     return track;
 }
 
-/* Repetitions inside one process are not independent, so together they are one sample. */
-static Sample typical_run(const Benchmark *printed) {
-    Sample sample = {summarize(printed).median_ns, 0, NAN, NAN};
-    for (guint i = 0; i < printed->samples->len; i++)
-        if (__builtin_add_overflow(sample.calls, g_array_index(printed->samples, Sample, i).calls,
-                                   &sample.calls))
-            return (Sample){sample.ns, 0, NAN, NAN};
-    return sample;
+/* Repetitions inside one process are not independent, so together they are one sample: their
+ * median time, and the mean of each other value. */
+static void add_run(Benchmark *kept, const Benchmark *printed) {
+    guint runs = printed->samples->len, count = 0;
+    double calls = 0;
+    for (guint i = 0; i < runs; i++)
+        calls += (double)g_array_index(printed->samples, Sample, i).calls;
+    benchmark_add(kept, summarize(printed).median_ns, calls < 0x1p63 ? (gint64)calls : 0);
+    const Value *values = runs ? sample_values(printed, 0, &count) : NULL;
+    for (guint k = 0; k < count; k++) {
+        double mean = 0;
+        for (guint i = 0; i < runs; i++)
+            mean += sample_value(printed, i, values[k].unit) / runs;
+        if (isfinite(mean) && !g_str_has_suffix(values[k].unit, "-ratio"))
+            benchmark_add_value(kept, mean, values[k].unit);
+    }
 }
 
 static double mean_run(const Benchmark *printed) {
@@ -79,13 +69,11 @@ static double mean_run(const Benchmark *printed) {
 
 /* Takes what one side printed of a case, other than its time. Returns whether it has a time. */
 static bool take_outcome(Track *track, int side, const Benchmark *printed) {
-    Benchmark *kept = track->sides[side];
+    Benchmark *kept = track->run.sides[side];
     if (printed->outcome == OUTCOME_FAILED)
         benchmark_end(kept, OUTCOME_FAILED, printed->reason);
-    if (printed->outcome == OUTCOME_SKIPPED) {
-        g_free(track->skips[side]);
-        track->skips[side] = g_strdup(printed->reason ? printed->reason : "no reason given");
-    }
+    if (printed->outcome == OUTCOME_SKIPPED)
+        track->skips[side] = g_intern_string(printed->reason ?: "no reason given");
     if (printed->outcome != OUTCOME_TIMED || !(summarize(printed).median_ns > 0))
         return false;
     if (track->timed[side]++ == 0) {
@@ -97,20 +85,20 @@ static bool take_outcome(Track *track, int side, const Benchmark *printed) {
 }
 
 static void add_pair(Track *track, const Benchmark *const printed[2]) {
-    Sample before = typical_run(printed[0]), after = typical_run(printed[1]);
-    after.median_ratio = after.ns / before.ns;
-    after.total_ratio = mean_run(printed[1]) / mean_run(printed[0]);
-    if (!isnormal(after.median_ratio) || !isnormal(after.total_ratio)) {
-        benchmark_end(track->sides[1], OUTCOME_FAILED, "the ratio of the times is out of range");
+    Benchmark *kept = track->run.sides[1];
+    double before = summarize(printed[0]).median_ns, after = summarize(printed[1]).median_ns;
+    double total_ratio = mean_run(printed[1]) / mean_run(printed[0]);
+    if (!isnormal(after / before) || !isnormal(total_ratio)) {
+        benchmark_end(kept, OUTCOME_FAILED, "the ratio of the times is out of range");
         return;
     }
-    g_array_append_val(track->sides[0]->samples, before);
-    g_array_append_val(track->sides[1]->samples, after);
+    add_run(track->run.sides[0], printed[0]);
+    add_run(kept, printed[1]);
+    benchmark_add_value(kept, after / before, MEDIAN_RATIO);
+    benchmark_add_value(kept, total_ratio, TOTAL_RATIO);
     double rounding =
-        hypot(printed[0]->resolution_ns / before.ns, printed[1]->resolution_ns / after.ns) /
-        sqrt(12);
+        hypot(printed[0]->resolution_ns / before, printed[1]->resolution_ns / after) / sqrt(12);
     /* A mean over the rounds, since a time near a power of ten has now one step and now another. */
-    Benchmark *kept = track->sides[1];
     double earlier = isnan(kept->ratio_rounding) ? 0 : kept->ratio_rounding;
     if (rounding > 0 || earlier > 0)
         kept->ratio_rounding = earlier + (rounding - earlier) / kept->samples->len;
@@ -127,20 +115,16 @@ static void add_match(Pairing *pairing, const Match *match, const Printout print
     bool timed[2] = {false, false};
     for (int s = 0; s < 2; s++) {
         if (printed[s] || printouts[s].fault)
-            track->sides[s] = side_benchmark(record_side(pairing->record, s), name);
+            track->run.sides[s] = side_benchmark(record_side(pairing->run->record, s), name);
         if (printed[s])
             timed[s] = take_outcome(track, s, printed[s]);
         else if (printouts[s].fault)
-            benchmark_end(track->sides[s], OUTCOME_FAILED, printouts[s].fault);
+            benchmark_end(track->run.sides[s], OUTCOME_FAILED, printouts[s].fault);
     }
-    if (timed[0] && timed[1] && !track->decided)
+    if (timed[0] && timed[1] && !track->run.done)
         add_pair(track, printed);
-    for (int s = 0; s < 2; s++) {
-        if (timed[s] && !timed[1 - s]) {
-            Sample sample = typical_run(printed[s]);
-            g_array_append_val(track->lone[s], sample);
-        }
-    }
+    else if (timed[0] != timed[1])
+        add_run(side_benchmark(record_side(pairing->lone, timed[1]), name), printed[timed[1]]);
 }
 
 /* A program that went wrong gives no speed, whatever it printed first or in earlier rounds. */
@@ -149,75 +133,57 @@ static void fail_side(Side *side, const Printout *printout) {
         benchmark_end(side->benchmarks->pdata[i], OUTCOME_FAILED, printout->fault);
 }
 
-static void take_looks(Pairing *pairing) {
-    guint cases = pairing_shared(pairing);
-    for (guint i = 0; i < pairing->tracks->len; i++) {
-        Track *track = pairing->tracks->pdata[i];
-        if (!track->decided && track->sides[1])
-            track->decided = paired_is_decided(track->sides[1], cases, pairing->options->margin);
-    }
-}
-
 bool pairing_add(Pairing *pairing, const Printout printouts[2], GError **error) {
-    const JudgeOptions *options = pairing->options;
+    Run *run = pairing->run;
+    const Filter *filter = run->plan.filter;
+    const GPtrArray *tracks = pairing->task.cases;
     g_autoptr(GPtrArray) repeated = warnings_new();
     g_autoptr(GArray) matches =
-        match_sides(printout_side(&printouts[0]), printout_side(&printouts[1]), options->renames,
-                    pairing->rounds++ ? repeated : pairing->record->warnings, error);
+        match_sides(printout_side(&printouts[0]), printout_side(&printouts[1]), run->plan.renames,
+                    pairing->task.rounds ? repeated : run->warnings, error);
     if (!matches)
         return false;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        if (benchmark_matches(match->before, options->glob) ||
-            benchmark_matches(match->after, options->glob))
+        if (benchmark_matches(match->before, filter) || benchmark_matches(match->after, filter))
             add_match(pairing, match, printouts);
     }
     for (guint s = 0; s < 2; s++)
-        fail_side(record_side(pairing->record, s), &printouts[s]);
-    take_looks(pairing);
-    return pairing->tracks->len || !matches->len ||
+        fail_side(record_side(run->record, s), &printouts[s]);
+    run->plan.goal.sharing = 0;
+    for (guint i = 0; i < tracks->len; i++)
+        run->plan.goal.sharing +=
+            ((Track *)tracks->pdata[i])->run.sides[0] && ((Track *)tracks->pdata[i])->run.sides[1];
+    return tracks->len || !matches->len ||
            fail(error, "no name matches --filter '%s'; the programs print '%.200s', for example",
-                options->glob, name_of(&g_array_index(matches, Match, 0)));
-}
-
-guint pairing_shared(const Pairing *pairing) {
-    guint count = 0;
-    for (guint i = 0; i < pairing->tracks->len; i++) {
-        const Track *track = pairing->tracks->pdata[i];
-        count += track->sides[0] && track->sides[1];
-    }
-    return count;
-}
-
-guint pairing_open(const Pairing *pairing) {
-    guint count = 0;
-    for (guint i = 0; i < pairing->tracks->len; i++) {
-        const Track *track = pairing->tracks->pdata[i];
-        count += !track->decided && track->timed[0] && track->timed[1] &&
-                 track->sides[0]->outcome != OUTCOME_FAILED &&
-                 track->sides[1]->outcome != OUTCOME_FAILED;
-    }
-    return count;
+                filter->text, name_of(&g_array_index(matches, Match, 0)));
 }
 
 static void finish_side(Pairing *pairing, const Track *track, int side) {
-    Benchmark *kept = track->sides[side];
+    Benchmark *kept = track->run.sides[side];
     if (!kept || kept->outcome == OUTCOME_FAILED)
         return;
-    if (!track->timed[1 - side])
-        g_array_append_vals(kept->samples, track->lone[side]->data, track->lone[side]->len);
+    Benchmark *lone = side_find(record_side(pairing->lone, side), kept->name);
+    if (lone && !track->timed[1 - side]) {
+        g_array_append_vals(kept->samples, lone->samples->data, lone->samples->len);
+        g_array_append_vals(kept->values, lone->values->data, lone->values->len);
+    }
     if (!track->timed[side])
         benchmark_end(kept, OUTCOME_SKIPPED,
                       track->skips[side] ? track->skips[side] : "the program gave it no time");
-    else if (track->timed[side] < pairing->rounds)
-        warnings_add(pairing->record->warnings, "unsteady", kept->name,
+    else if (track->timed[side] < pairing->task.rounds)
+        warnings_add(pairing->run->warnings, "unsteady", kept->name,
                      "the %s side timed it in only %u of %u rounds",
-                     record_side(pairing->record, side)->label, track->timed[side],
-                     pairing->rounds);
+                     record_side(pairing->run->record, side)->label, track->timed[side],
+                     pairing->task.rounds);
 }
 
 void pairing_finish(Pairing *pairing) {
-    for (guint i = 0; i < pairing->tracks->len; i++)
+    for (guint i = 0; i < pairing->task.cases->len; i++)
         for (int s = 0; s < 2; s++)
-            finish_side(pairing, pairing->tracks->pdata[i], s);
+            finish_side(pairing, pairing->task.cases->pdata[i], s);
+    g_hash_table_unref(pairing->tracks_by_name);
+    g_ptr_array_unref(pairing->task.cases);
+    record_free(pairing->lone);
+    g_free(pairing);
 }

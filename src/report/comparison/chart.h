@@ -3,8 +3,8 @@
 #ifndef REPORT_COMPARISON_CHART_H
 #define REPORT_COMPARISON_CHART_H
 
-#include "report/phrases.h"
 #include "report/write/gnuplot.h"
+#include "report/write/phrases.h"
 
 typedef struct {
     const Comparison *comparison;

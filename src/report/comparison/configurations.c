@@ -1,7 +1,7 @@
 #include "report/comparison/configurations.h"
 
-#include "report/phrases.h"
 #include "report/write/escape.h"
+#include "report/write/phrases.h"
 
 /* The table stands above the cases, and must leave them most of a comment. */
 enum { SHARED_COLUMNS = 36, MARKDOWN_BYTES = 8000 };

@@ -1,7 +1,7 @@
 #include "judge/summary.h"
 #include "report/comparison/chart.h"
+#include "report/comparison/comparison.h"
 #include "report/comparison/swarm.h"
-#include "report/figures.h"
 
 #include <math.h>
 
@@ -81,7 +81,8 @@ static char *phrase_separation(const Chart *chart) {
                            faster ? "after" : "before", loser->len, faster ? "before" : "after");
 }
 
-Figure *distribution_figure(const Comparison *comparison) {
+Figure *distribution_figure(const void *subject) {
+    const Comparison *comparison = subject;
     if (!comparison->results->len)
         return NULL;
     ChartLayout layout = {.row_height = 80, .compact_row_height = 46, .left = 66, .right = 140};

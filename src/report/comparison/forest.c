@@ -1,5 +1,5 @@
 #include "report/comparison/chart.h"
-#include "report/figures.h"
+#include "report/comparison/comparison.h"
 #include "report/write/escape.h"
 
 #include <math.h>
@@ -72,7 +72,8 @@ static void add_words(Chart *chart) {
     figure_string(chart->figure, "band", format_text("±%g%%", 100 * comparison->margin).text);
 }
 
-Figure *forest_figure(const Comparison *comparison) {
+Figure *forest_figure(const void *subject) {
+    const Comparison *comparison = subject;
     if (!comparison->results->len)
         return NULL;
     ChartLayout layout = {.row_height = 48, .compact_row_height = 22, .left = 16, .right = 372};

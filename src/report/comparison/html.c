@@ -1,9 +1,8 @@
 /* The web page of a comparison: all of it but the table of cases. */
+#include "report/comparison/comparison.h"
 #include "report/comparison/html_cases.h"
-#include "report/phrases.h"
-#include "report/review.h"
 #include "report/write/escape.h"
-#include "report/write/markup.h"
+#include "report/write/phrases.h"
 
 enum { OPEN_WARNINGS = 5, LONGEST_HEADLINE = 160, SHA256_BYTES = 32 };
 
@@ -52,7 +51,7 @@ static void add_fact(GString *out, const char *term, const char *text) {
 }
 
 static void add_facts(GString *out, const Review *review) {
-    const Comparison *comparison = review->comparison;
+    const Comparison *comparison = review->subject;
     g_autofree char *before = phrase_side(comparison->before);
     g_autofree char *after = phrase_side(comparison->after);
     g_autofree char *setup = phrase_setup(comparison->before, comparison->after);
@@ -65,14 +64,16 @@ static void add_facts(GString *out, const Review *review) {
 }
 
 static void add_verdict(GString *out, const Review *review, const char *headline) {
+    const Comparison *comparison = review->subject;
+    Ruling ruling = gate_ruling(&review->gate);
     markup(out, "<header class=\"%s\">\n<h1>%s</h1>\n<p><b>%s</b> ",
-           review->status ? "fails" : "passes", headline,
-           review->status ? format_text("The gate fails: exit %d.", review->status).text
-                          : "The gate passes.");
-    g_autofree char *tally = phrase_tally(review->comparison);
-    markup(out, "%s</p>\n", review->comparison->results->len ? tally : "");
-    if (review->fault)
-        markup(out, "<p>%s</p>\n", review->fault);
+           ruling.status ? "fails" : "passes", headline,
+           ruling.status ? format_text("The gate fails: exit %d.", ruling.status).text
+                         : "The gate passes.");
+    g_autofree char *tally = phrase_tally(comparison);
+    markup(out, "%s</p>\n", comparison->results->len ? tally : "");
+    if (ruling.status && !ruling.by_cases)
+        markup(out, "<p>%s</p>\n", ruling.reason);
     add_facts(out, review);
     markup(out, "</header>\n");
 }
@@ -152,12 +153,12 @@ static void add_both_configurations(GString *out, const Comparison *comparison) 
     markup(out, "</section>\n");
 }
 
-char *review_page(const Review *review, const char *templates, GError **error) {
-    g_autofree char *style = read_template(templates, "report.css", error);
-    g_autofree char *script = style ? read_template(templates, "report.js", error) : NULL;
+char *comparison_page(const Review *review, GError **error) {
+    g_autofree char *style = read_template(review->templates, "report.css", error);
+    g_autofree char *script = style ? read_template(review->templates, "report.js", error) : NULL;
     if (!script)
         return NULL;
-    const Comparison *comparison = review->comparison;
+    const Comparison *comparison = review->subject;
     g_autoptr(GPtrArray) results = ranked_results(comparison);
     g_autofree char *headline = headline_of(comparison, results);
     GString *out = g_string_new(NULL);

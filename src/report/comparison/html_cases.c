@@ -1,8 +1,8 @@
 #include "report/comparison/html_cases.h"
 
 #include "report/comparison/html_figures.h"
-#include "report/phrases.h"
-#include "report/write/markup.h"
+#include "report/write/escape.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 
 #include "judge/summary.h"
 #include "report/comparison/swarm.h"
-#include "report/phrases.h"
-#include "report/write/markup.h"
+#include "report/write/escape.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 

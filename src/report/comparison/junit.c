@@ -1,11 +1,11 @@
 /* JUnit XML, in the dialect of Jenkins's junit-10.xsd: a test for each case. */
-#include "report/phrases.h"
-#include "report/review.h"
-#include "report/write/markup.h"
+#include "report/comparison/comparison.h"
+#include "report/write/escape.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 
-typedef enum { TEST_PASSED, TEST_FAILURE, TEST_ERROR, TEST_SKIPPED, TEST_ENDINGS } Ending;
+typedef enum { TEST_PASSED, TEST_FAILURE, TEST_ERROR, TEST_SKIPPED, TEST_ENDINGS } TestEnding;
 
 typedef struct {
     GString *out;
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *group, *name;
-    Ending ending;
+    TestEnding ending;
     const char *type, *message;
 } Test;
 
@@ -34,8 +34,8 @@ static void add_test(Tests *tests, Test test) {
     tests->endings[test.ending]++;
 }
 
-static Ending ending_of(const Review *review, Verdict verdict) {
-    if (review->failing[verdict])
+static TestEnding ending_of(const Review *review, Verdict verdict) {
+    if (gate_refuses(&review->gate, verdict))
         return verdict == VERDICT_FAILED ? TEST_ERROR : TEST_FAILURE;
     return verdict == VERDICT_SAME || verdict == VERDICT_FASTER ? TEST_PASSED : TEST_SKIPPED;
 }
@@ -55,8 +55,9 @@ static char *phrase_result(const Result *result, GHashTable *implausible) {
 }
 
 static void add_cases(Tests *tests, const Review *review, const char *suite) {
-    const GArray *results = review->comparison->results;
-    g_autoptr(GHashTable) implausible = implausible_names(review->comparison->warnings);
+    const Comparison *comparison = review->subject;
+    const GArray *results = comparison->results;
+    g_autoptr(GHashTable) implausible = implausible_names(comparison->warnings);
     for (guint i = 0; i < results->len; i++) {
         const Result *result = &g_array_index(results, Result, i);
         g_autofree char *message = phrase_result(result, implausible);
@@ -80,7 +81,7 @@ static void add_configurations_test(Tests *tests, const Comparison *comparison) 
 }
 
 static void add_output(GString *out, const Review *review) {
-    const GPtrArray *warnings = review->comparison->warnings;
+    const GPtrArray *warnings = ((const Comparison *)review->subject)->warnings;
     markup(out, "    <system-out>%s\n", review->command);
     for (guint i = 0; i < warnings->len; i++) {
         const Warning *warning = warnings->pdata[i];
@@ -91,14 +92,15 @@ static void add_output(GString *out, const Review *review) {
     markup(out, "</system-out>\n");
 }
 
-char *review_junit(const Review *review) {
-    const Comparison *comparison = review->comparison;
+char *comparison_junit(const Review *review) {
+    const Comparison *comparison = review->subject;
     const char *name = side_get(comparison->after, "suite");
     g_autofree char *suite = g_strconcat("abba.", name && *name ? name : "cases", NULL);
     g_autoptr(GString) body = g_string_new(NULL);
     Tests tests = {.out = body};
-    if (review->fault)
-        add_test(&tests, (Test){"abba", "run", TEST_ERROR, "incomplete", review->fault});
+    Ruling ruling = gate_ruling(&review->gate);
+    if (ruling.status && !ruling.by_cases)
+        add_test(&tests, (Test){"abba", "run", TEST_ERROR, "incomplete", ruling.reason});
     /* Servers take a file without tests for a broken one. */
     if (!comparison->comparable || !comparison->results->len)
         add_configurations_test(&tests, comparison);

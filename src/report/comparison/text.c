@@ -1,7 +1,7 @@
 /* The report of a comparison, for a terminal or as Markdown. */
+#include "report/comparison/comparison.h"
 #include "report/comparison/configurations.h"
-#include "report/phrases.h"
-#include "report/report.h"
+#include "report/write/phrases.h"
 
 enum { NAME_COLUMNS = 52, REASONS_OF_A_VERDICT = 8 };
 
@@ -120,11 +120,10 @@ static void add_without_timings(Document *document, const Comparison *comparison
     list_warnings(document, comparison->warnings);
 }
 
-char *comparison_document(const Comparison *comparison, bool markdown) {
-    Document document = document_begin(markdown);
+void comparison_document(Document *document, const void *subject) {
+    const Comparison *comparison = subject;
     if (comparison->results->len)
-        add_results(&document, comparison);
+        add_results(document, comparison);
     else
-        add_without_timings(&document, comparison);
-    return document_end(&document);
+        add_without_timings(document, comparison);
 }

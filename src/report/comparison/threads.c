@@ -1,5 +1,5 @@
 #include "judge/threads.h"
-#include "report/figures.h"
+#include "report/comparison/comparison.h"
 #include "report/write/short_names.h"
 
 #include <math.h>
@@ -23,12 +23,13 @@ static void add_points(Figure *figure, const Speedups *speedups, guint panels) {
     figure_number(figure, "highest", fmax(highest, last_threads / speedups->base_threads));
 }
 
-Figure *speedup_figure(const Comparison *comparison) {
+Figure *threads_figure(const void *subject) {
+    const Comparison *comparison = subject;
     g_auto(Speedups) speedups = speedups_find(comparison);
     guint panels = MIN(speedups.names->len, MOST_PANELS), rows = (panels + ACROSS - 1) / ACROSS;
     if (!panels)
         return NULL;
-    Figure *figure = figure_new("speedup", WIDTH, TOP + (int)rows * PANEL_HEIGHT + BOTTOM);
+    Figure *figure = figure_new("threads", WIDTH, TOP + (int)rows * PANEL_HEIGHT + BOTTOM);
     figure_number(figure, "all_cases", speedups.names->len);
     figure_number(figure, "base", speedups.base_threads);
     figure_number(figure, "across", MIN(panels, ACROSS));

@@ -1,6 +1,6 @@
 #include "report/history/history.h"
-#include "report/phrases.h"
 #include "report/write/escape.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 
@@ -75,13 +75,13 @@ static GPtrArray *measured_series(const Timeline *timeline) {
     return chosen;
 }
 
-Figure *timeline_figure(const Timeline *timeline) {
+Figure *timeline_figure(const void *subject) {
+    const Timeline *timeline = subject;
     g_autoptr(GPtrArray) chosen = measured_series(timeline);
     guint panels = MIN(chosen->len, MOST_PANELS), marks = 0;
     if (!panels)
         return NULL;
-    Figure *figure =
-        figure_new(timeline_command(timeline), WIDTH, TOP + (int)panels * PANEL_HEIGHT + BOTTOM);
+    Figure *figure = figure_new("history", WIDTH, TOP + (int)panels * PANEL_HEIGHT + BOTTOM);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < panels; i++)
         g_ptr_array_add(names, ((Series *)chosen->pdata[i])->name);

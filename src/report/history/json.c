@@ -1,6 +1,6 @@
 #include "report/write/json.h"
 #include "report/history/history.h"
-#include "report/phrases.h"
+#include "report/write/phrases.h"
 
 static void put_id(json_object *object, const char *key, const Revision *revision) {
     json_put_string(object, key, revision ? revision->id : NULL);
@@ -46,8 +46,8 @@ static void put_series(json_object *object, const Series *series, bool bisection
         put_point(json_append_object(points), series_point(series, i));
 }
 
-char *timeline_json(const Timeline *timeline) {
-    json_object *root = json_begin();
+void timeline_json(json_object *root, const void *subject) {
+    const Timeline *timeline = subject;
     json_put_string(root, "name", timeline->name);
     json_put_string(root, "method", timeline->kind == TIMELINE_LOGS ? "unpaired" : "paired");
     json_put_number(root, "margin", timeline->margin);
@@ -69,5 +69,4 @@ char *timeline_json(const Timeline *timeline) {
     for (guint i = 0; i < timeline->series->len; i++)
         put_series(json_append_object(results), timeline->series->pdata[i],
                    timeline->kind == TIMELINE_BISECTION);
-    return json_end(root);
 }

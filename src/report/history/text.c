@@ -1,5 +1,5 @@
 #include "report/history/history.h"
-#include "report/phrases.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 
@@ -221,19 +221,18 @@ static void add_method(Document *document, const Timeline *timeline) {
                            timeline->pairs_reused);
 }
 
-char *timeline_document(const Timeline *timeline, bool markdown) {
-    Document document = document_begin(markdown);
+void timeline_document(Document *document, const void *subject) {
+    const Timeline *timeline = subject;
     g_autofree char *headline = timeline_headline(timeline);
-    add_opening(&document, timeline);
-    add_cases(&document, timeline);
-    document_paragraph(&document, "%s%s.", headline,
+    add_opening(document, timeline);
+    add_cases(document, timeline);
+    document_paragraph(document, "%s%s.", headline,
                        timeline->interrupted   ? " before the run was interrupted"
                        : !timeline->comparable ? ", but the logs are NOT COMPARABLE"
                                                : "");
-    list_findings(&document, timeline);
-    list_skipped(&document, timeline);
-    document_break(&document);
-    list_warnings(&document, timeline->warnings);
-    add_method(&document, timeline);
-    return document_end(&document);
+    list_findings(document, timeline);
+    list_skipped(document, timeline);
+    document_break(document);
+    list_warnings(document, timeline->warnings);
+    add_method(document, timeline);
 }

@@ -1,6 +1,6 @@
 #include "judge/family.h"
-#include "report/figures.h"
-#include "report/phrases.h"
+#include "report/overview/overview.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 
@@ -48,8 +48,9 @@ static void add_family(Figure *figure, const SizeFamily *family, guint number,
     figure_push_number(figure, "implausible", doubted);
 }
 
-Figure *scaling_figure(const Overview *overview) {
-    g_autoptr(GPtrArray) families = find_families(overview);
+Figure *scaling_figure(const void *subject) {
+    const Overview *overview = subject;
+    g_autoptr(GPtrArray) families = find_families(overview->sides);
     guint count = MIN(families->len, MOST_FAMILIES);
     if (!count)
         return NULL;

@@ -1,6 +1,6 @@
 /* The summary of one log, for a terminal or as Markdown. */
-#include "report/phrases.h"
-#include "report/report.h"
+#include "report/overview/overview.h"
+#include "report/write/phrases.h"
 
 enum { NAME_COLUMNS = 60 };
 
@@ -60,21 +60,20 @@ static void add_benchmarks(Document *document, const GArray *summaries, GHashTab
     }
 }
 
-char *overview_document(const Overview *overview, bool markdown) {
+void overview_document(Document *document, const void *subject) {
+    const Overview *overview = subject;
     const Record *record = overview->record;
     g_autoptr(GHashTable) implausible = implausible_names(overview->warnings);
-    Document document = document_begin(markdown);
     for (guint i = 0; i < overview->sides->len; i++) {
         const Side *side = record_side(record, i);
         if (overview->sides->len > 1)
-            document_heading(&document, side->label);
-        add_config(&document, side);
-        add_benchmarks(&document, overview->sides->pdata[i], implausible);
+            document_heading(document, side->label);
+        add_config(document, side);
+        add_benchmarks(document, overview->sides->pdata[i], implausible);
     }
-    document_break(&document);
-    list_warnings(&document, overview->warnings);
+    document_break(document);
+    list_warnings(document, overview->warnings);
     if (record->rows_used || record->rows_unread)
-        document_paragraph(&document, "%s",
+        document_paragraph(document, "%s",
                            phrase_rows(record->rows_used, record->rows_unread).text);
-    return document_end(&document);
 }

@@ -10,7 +10,7 @@ enum { ROW = 17, TOP = 100, BOTTOM = 64, EDGE = 22, LEAST_NAMES = 220, BARS = 44
 enum { ROOFLINE_WIDTH = 900, ROOFLINE_HEIGHT = 620 };
 
 static void add_bar(Figure *figure, const Standing *standing, const char *name) {
-    const Pairing *best = standing->best;
+    const Score *best = standing->best;
     figure_push_string(figure, "name", name);
     figure_push_number(figure, "speed_up", best ? log2(best->speed_up) : NAN);
     figure_push_number(figure, "low", best ? log2(best->low) : NAN);
@@ -23,7 +23,8 @@ static void add_bar(Figure *figure, const Standing *standing, const char *name) 
     figure_push_string(figure, "share", format_share(standing->ceiling).text);
 }
 
-Figure *speed_up_figure(const Scoreboard *board) {
+Figure *peers_figure(const void *subject) {
+    const Scoreboard *board = subject;
     if (!board->compared)
         return NULL;
     g_auto(ShortNames) names = shorten_standings(board, LONGEST_NAME);
@@ -32,7 +33,7 @@ Figure *speed_up_figure(const Scoreboard *board) {
     for (guint i = 0; i < rows; i++)
         widest = fmax(widest, ceil(text_pixels(names.names->pdata[i], NAME_FONT, false)));
     int left = 2 * EDGE + (int)widest;
-    Figure *figure = figure_new("speed-up", left + BARS + COLUMNS, TOP + (int)rows * ROW + BOTTOM);
+    Figure *figure = figure_new("peers", left + BARS + COLUMNS, TOP + (int)rows * ROW + BOTTOM);
     figure_string(figure, "heading", scoreboard_headline(board).text);
     figure_number(figure, "cases", board->standings->len);
     figure_number(figure, "losses", board->losses);
@@ -57,7 +58,8 @@ static guint series_of(Figure *figure, GPtrArray *operators, const char *name) {
     return operators->len;
 }
 
-Figure *roofline_figure(const Scoreboard *board) {
+Figure *roofline_figure(const void *subject) {
+    const Scoreboard *board = subject;
     const Roofs *roofs = &board->roofs;
     if (isnan(roofs->flops_per_second) || isnan(roofs->bytes_per_second))
         return NULL;

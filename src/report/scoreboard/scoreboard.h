@@ -1,22 +1,25 @@
-/* A scoreboard as text and as figures. The caller frees each result. */
+/* A scoreboard as text and as figures. */
 #ifndef REPORT_SCOREBOARD_SCOREBOARD_H
 #define REPORT_SCOREBOARD_SCOREBOARD_H
 
 #include "judge/scoreboard.h"
+#include "report/write/document.h"
 #include "report/write/gnuplot.h"
+#include "report/write/json.h"
 #include "report/write/numbers.h"
 #include "report/write/short_names.h"
 
-/* For a terminal, or as Markdown that is ready to paste. */
-char *scoreboard_document(const Scoreboard *board, bool markdown);
-char *scoreboard_json(const Scoreboard *board);
+void scoreboard_document(Document *document, const void *subject);
+void scoreboard_json(json_object *root, const void *subject);
 
-/* Each is NULL where there is nothing to draw. */
-Figure *speed_up_figure(const Scoreboard *board);
-Figure *roofline_figure(const Scoreboard *board);
+Figure *peers_figure(const void *subject);
+Figure *roofline_figure(const void *subject);
 
-Text format_speed_up(double speed_up);     /* 2.41× */
-Text format_share(const Pairing *ceiling); /* 87%; empty for NULL */
+/* The rounds against each yardstick, as against-NAME.log. */
+void scoreboard_logs(Bundle *bundle, const void *subject);
+
+Text format_speed_up(double speed_up);   /* 2.41× */
+Text format_share(const Score *ceiling); /* 87%; empty for NULL */
 
 /* The names of the cases, in their order. */
 ShortNames shorten_standings(const Scoreboard *board, glong columns);

@@ -1,13 +1,13 @@
 #include "report/scoreboard/scoreboard.h"
 
-#include "report/phrases.h"
-#include "report/write/json.h"
+#include "log/log.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 
 enum { NAME_COLUMNS = 48 };
 
-Text format_share(const Pairing *ceiling) {
+Text format_share(const Score *ceiling) {
     return ceiling ? format_text("%.0f%%", 100 * ceiling->speed_up) : (Text){0};
 }
 
@@ -27,15 +27,15 @@ Text scoreboard_headline(const Scoreboard *board) {
 }
 
 static const char *remark(const Standing *standing) {
-    if (standing->failure)
-        return "failed";
+    if (standing->failure || standing->lacking)
+        return standing->failure ? "failed" : "skipped";
     if (!standing->best)
         return "no peer";
     return standing->best->speed_up >= 1 ? "" : standing->best->high < 1 ? "loss" : "loss?";
 }
 
 static void add_row(Table *table, const Standing *standing, const char *name) {
-    const Pairing *best = standing->best;
+    const Score *best = standing->best;
     bool bounded = best && isfinite(best->low);
     TABLE_ADD(table, name, format_time(standing->ours.median_ns).text,
               standing->ours.benchmark ? phrase_throughput(&standing->ours).text : "",
@@ -81,9 +81,9 @@ static void list_peers(Document *document, const Scoreboard *board) {
         guint timed = 0, best = 0;
         for (guint j = 0; j < board->standings->len; j++) {
             const Standing *standing = &g_array_index(board->standings, Standing, j);
-            const Pairing *pairing = &g_array_index(standing->pairings, Pairing, i);
-            timed += pairing->outcome == OUTCOME_TIMED;
-            best += pairing == standing->best;
+            const Score *score = &g_array_index(standing->scores, Score, i);
+            timed += score->outcome == OUTCOME_TIMED;
+            best += score == standing->best;
         }
         g_autofree char *text =
             g_strdup_printf("%s%stimed in %s, the best peer in %u", library_of(peer) ?: "",
@@ -99,73 +99,72 @@ static void list_peers(Document *document, const Scoreboard *board) {
 
 /* A peer that failed might have been the best, so none goes unmentioned. */
 static void list_failures(Document *document, const Standing *standing) {
-    if (standing->failure) {
-        document_item(document, "failed", standing->name, standing->failure);
+    if (standing->failure || standing->lacking) {
+        document_item(document, remark(standing), standing->name,
+                      standing->failure ?: standing->lacking);
         return;
     }
-    for (guint i = 0; i < standing->pairings->len; i++) {
-        const Pairing *pairing = &g_array_index(standing->pairings, Pairing, i);
+    for (guint i = 0; i < standing->scores->len; i++) {
+        const Score *score = &g_array_index(standing->scores, Score, i);
         g_autofree char *text =
-            g_strdup_printf("%s failed: %s", pairing->yardstick->name, pairing->reason ?: "");
-        if (pairing->outcome == OUTCOME_FAILED)
+            g_strdup_printf("%s failed: %s", score->yardstick->name, score->reason ?: "");
+        if (score->outcome == OUTCOME_FAILED)
             document_item(document, "left out", standing->name, text);
     }
 }
 
-char *scoreboard_document(const Scoreboard *board, bool markdown) {
-    Document document = document_begin(markdown);
-    if (markdown)
-        document_heading(&document, scoreboard_headline(board).text);
-    list_peers(&document, board);
-    add_table(&document, board);
+void scoreboard_document(Document *document, const void *subject) {
+    const Scoreboard *board = subject;
+    if (document->markdown)
+        document_heading(document, scoreboard_headline(board).text);
+    list_peers(document, board);
+    add_table(document, board);
     for (guint i = 0; i < board->standings->len; i++)
-        list_failures(&document, &g_array_index(board->standings, Standing, i));
+        list_failures(document, &g_array_index(board->standings, Standing, i));
     for (guint i = 0; i < board->yardstick_count; i++)
-        list_warnings(&document, board->yardsticks[i].record->warnings);
+        list_warnings(document, board->yardsticks[i].record->warnings);
     document_paragraph(
-        &document, "Times are medians. The speed-up is the peer's time ÷ ours, and the share of "
-                   "the ceiling is its time ÷ ours, both measured within each round. A loss "
-                   "with a question mark has an interval that reaches 1.");
+        document, "Times are medians. The speed-up is the peer's time ÷ ours, and the share of "
+                  "the ceiling is its time ÷ ours, both measured within each round. A loss "
+                  "with a question mark has an interval that reaches 1.");
     if (board->worst)
-        document_paragraph(&document, "%s. %u under 1×; the least is %s, for %s.",
+        document_paragraph(document, "%s. %u under 1×; the least is %s, for %s.",
                            scoreboard_headline(board).text, board->losses,
                            format_speed_up(board->worst->best->speed_up).text, board->worst->name);
     else
-        document_paragraph(&document, "%s.", scoreboard_headline(board).text);
-    return document_end(&document);
+        document_paragraph(document, "%s.", scoreboard_headline(board).text);
 }
 
-static void put_pairing(json_object *object, const Pairing *pairing) {
-    static const char *const outcomes[] = {
-        [OUTCOME_TIMED] = "timed", [OUTCOME_FAILED] = "failed", [OUTCOME_SKIPPED] = "skipped"};
-    json_put_string(object, "yardstick", pairing->yardstick->name);
-    json_put_string(object, "outcome", outcomes[pairing->outcome]);
-    json_put_string(object, "reason", pairing->reason);
-    json_put_number(object, "rounds", pairing->ours.samples);
-    json_put_number(object, "median_ns", pairing->theirs.median_ns);
-    json_put_number(object, "speed_up", pairing->speed_up);
-    json_put_number(object, "low", pairing->low);
-    json_put_number(object, "high", pairing->high);
+static void put_score(json_object *object, const Score *score) {
+    json_put_string(object, "yardstick", score->yardstick->name);
+    json_put_string(object, "outcome", phrase_outcome(score->outcome));
+    json_put_string(object, "reason", score->reason);
+    json_put_number(object, "rounds", score->ours.samples);
+    json_put_number(object, "median_ns", score->theirs.median_ns);
+    json_put_number(object, "speed_up", score->speed_up);
+    json_put_number(object, "low", score->low);
+    json_put_number(object, "high", score->high);
 }
 
 static void put_standing(json_object *object, const Standing *standing) {
-    const Pairing *best = standing->best;
+    const Score *best = standing->best;
     json_put_string(object, "name", standing->name);
     json_put_string(object, "alias", standing->alias);
     json_put_string(object, "failure", standing->failure);
+    json_put_string(object, "skipped", standing->lacking);
     json_put_number(object, "median_ns", standing->ours.median_ns);
     json_put_string(object, "best_peer", best ? best->yardstick->name : NULL);
     json_put_number(object, "speed_up", best ? best->speed_up : NAN);
     json_put_number(object, "low", best ? best->low : NAN);
     json_put_number(object, "high", best ? best->high : NAN);
     json_put_number(object, "of_ceiling", standing->ceiling ? standing->ceiling->speed_up : NAN);
-    json_object *pairings = json_put_array(object, "pairings");
-    for (guint i = 0; i < standing->pairings->len; i++)
-        put_pairing(json_append_object(pairings), &g_array_index(standing->pairings, Pairing, i));
+    json_object *scores = json_put_array(object, "pairings");
+    for (guint i = 0; i < standing->scores->len; i++)
+        put_score(json_append_object(scores), &g_array_index(standing->scores, Score, i));
 }
 
-char *scoreboard_json(const Scoreboard *board) {
-    json_object *root = json_begin();
+void scoreboard_json(json_object *root, const void *subject) {
+    const Scoreboard *board = subject;
     json_put_number(root, "geometric_mean", board->geometric_mean);
     json_put_number(root, "compared", board->compared);
     json_put_number(root, "losses", board->losses);
@@ -179,5 +178,12 @@ char *scoreboard_json(const Scoreboard *board) {
     json_object *results = json_put_array(root, "results");
     for (guint i = 0; i < board->standings->len; i++)
         put_standing(json_append_object(results), &g_array_index(board->standings, Standing, i));
-    return json_end(root);
+}
+
+void scoreboard_logs(Bundle *bundle, const void *subject) {
+    const Scoreboard *board = subject;
+    for (guint i = 0; i < board->yardstick_count; i++) {
+        g_autofree char *name = g_strconcat("against-", board->yardsticks[i].name, ".log", NULL);
+        bundle_add_text(bundle, name, log_format(board->yardsticks[i].record));
+    }
 }

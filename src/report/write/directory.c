@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -113,4 +114,17 @@ bool bundle_save(const Bundle *bundle, const char *directory, GError **error) {
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     close(handle);
     return saved;
+}
+
+bool directory_check(const char *directory, GError **error) {
+    g_autofree char *nearest = g_strdup(directory);
+    while (*nearest && lstat(nearest, &(struct stat){0}) != 0 && errno == ENOENT &&
+           !g_str_equal(nearest, ".")) {
+        g_autofree char *child = nearest;
+        nearest = g_path_get_dirname(child);
+    }
+    g_autofree char *probe = g_build_filename(nearest, ".abba-XXXXXX", NULL);
+    errno = ENOENT;
+    return (*nearest && g_mkdtemp(probe) && rmdir(probe) == 0) ||
+           fail(error, "cannot use the directory %s: %s", directory, g_strerror(errno));
 }

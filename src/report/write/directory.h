@@ -18,4 +18,7 @@ void bundle_add_text(Bundle *bundle, const char *name, char *text);
 /* Makes the directory if need be. If a file cannot be written, the earlier report stays whole. */
 bool bundle_save(const Bundle *bundle, const char *directory, GError **error);
 
+/* Whether files could be saved there now. It leaves nothing behind. */
+bool directory_check(const char *directory, GError **error);
+
 #endif

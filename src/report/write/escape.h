@@ -17,6 +17,10 @@ char *literal_prose(const char *text);
 /* One word of a shell command. Text that literal_plain() would change is written as $'...'. */
 char *literal_shell(const char *text);
 
+/* Appends HTML or XML from the format, whose only conversion is %s. Each argument may hold any
+ * bytes: it goes in as literal_plain() shows it, escaped for an element or a quoted attribute. */
+void markup(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* At most `most` characters of valid UTF-8, with … in place of the middle. */
 char *clip_middle(const char *text, glong most);
 

@@ -13,7 +13,7 @@ typedef struct {
 } Series;
 
 struct Figure {
-    char *name;
+    const char *template;
     GString *variables;
     GHashTable *arrays, *blocks; /* of Series, by name */
 };
@@ -24,9 +24,9 @@ static void series_free(void *data) {
     g_free(series);
 }
 
-Figure *figure_new(const char *name, int width, int height) {
+Figure *figure_new(const char *template, int width, int height) {
     Figure *figure = g_new(Figure, 1);
-    *figure = (Figure){g_strdup(name), g_string_new(NULL),
+    *figure = (Figure){template, g_string_new(NULL),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, series_free),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, series_free)};
     figure_number(figure, "width", width);
@@ -37,7 +37,6 @@ Figure *figure_new(const char *name, int width, int height) {
 void figure_free(Figure *figure) {
     if (!figure)
         return;
-    g_free(figure->name);
     g_string_free(figure->variables, TRUE);
     g_hash_table_unref(figure->arrays);
     g_hash_table_unref(figure->blocks);
@@ -110,7 +109,8 @@ static char *script_of(const Figure *figure, const char *format) {
          g_hash_table_iter_next(&each, &name, &value);)
         g_string_append_printf(script, "$%s << END\n%s\nEND\n", (char *)name,
                                ((Series *)value)->text->str);
-    g_string_append_printf(script, "load 'style.gp'\nload '%s.gp'\nunset output\n", figure->name);
+    g_string_append_printf(script, "load 'style.gp'\nload '%s.gp'\nunset output\n",
+                           figure->template);
     return g_string_free(script, FALSE);
 }
 
@@ -135,24 +135,16 @@ static GBytes *render(const Figure *figure, const char *format, const char *temp
     return NULL;
 }
 
-static void add_image(Bundle *bundle, const char *name, const char *format, GBytes *image) {
-    g_autofree char *file = g_strconcat(name, ".", format, NULL);
-    bundle_add(bundle, file, image);
-}
-
-bool figure_draw(const Figure *figure, const char *templates, Bundle *bundle, GError **error) {
+bool figure_draw(const Figure *figure, const char *name, const char *templates, Bundle *bundle,
+                 GError **error) {
     bool drawn = true;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        GBytes *image = drawn ? render(figure, formats[i], templates, error) : NULL;
-        drawn = image != NULL;
-        add_image(bundle, figure->name, formats[i], image);
+        g_autofree char *file = g_strconcat(name, ".", formats[i], NULL);
+        GBytes *image = figure && drawn ? render(figure, formats[i], templates, error) : NULL;
+        drawn = image || !figure;
+        bundle_add(bundle, file, image);
     }
     return drawn;
-}
-
-void figure_remove(const char *name, Bundle *bundle) {
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        add_image(bundle, name, formats[i], NULL);
 }
 
 double text_pixels(const char *text, double font_size, bool bold) {

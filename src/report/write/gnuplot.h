@@ -1,5 +1,5 @@
 /* Draws a figure with gnuplot, as SVG and PNG. The code gives values to named variables, and the
- * template plots/NAME.gp lays them out; plots/style.gp runs before every template. Strings stay
+ * template plots/TEMPLATE.gp lays them out; plots/style.gp runs before every template. Strings stay
  * literal, whatever they hold, except that gnuplot reads `%` in a tic label as a format. */
 #ifndef REPORT_WRITE_GNUPLOT_H
 #define REPORT_WRITE_GNUPLOT_H
@@ -9,7 +9,7 @@
 typedef struct Figure Figure;
 
 /* The size is the SVG's, in pixels; the PNG has twice as many each way. */
-Figure *figure_new(const char *name, int width, int height);
+Figure *figure_new(const char *template, int width, int height);
 void figure_free(Figure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Figure, figure_free)
 
@@ -26,12 +26,10 @@ void figure_push_row(Figure *figure, const char *block, const double *values, si
     figure_push_row(figure, block, (double[]){__VA_ARGS__}, \
                     sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
-/* Adds NAME.svg and NAME.png to the bundle. `templates` is the plots/ directory. If gnuplot is
- * missing or fails, says why, and has the bundle remove any earlier figure of this name. */
-bool figure_draw(const Figure *figure, const char *templates, Bundle *bundle, GError **error);
-
-/* Has the bundle remove any earlier figure of this name. */
-void figure_remove(const char *name, Bundle *bundle);
+/* Adds NAME.svg and NAME.png to the bundle. `templates` is the plots/ directory. If the figure is
+ * NULL, or gnuplot is missing or fails, has the bundle remove any earlier figure of this name. */
+bool figure_draw(const Figure *figure, const char *name, const char *templates, Bundle *bundle,
+                 GError **error);
 
 /* About how many pixels wide valid UTF-8 is in the figures' font. */
 double text_pixels(const char *text, double font_size, bool bold);

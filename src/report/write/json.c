@@ -67,3 +67,14 @@ void json_put_config(json_object *parent, const char *key, const Side *side) {
         json_put_string(config, setting->key, setting->value);
     }
 }
+
+void json_put_summary(json_object *object, const Summary *summary) {
+    json_put_number(object, "samples", summary->samples);
+    json_put_number(object, "median_ns", summary->median_ns);
+    json_put_number(object, "p90_ns", summary->p90_ns);
+    json_put_number(object, "p99_ns", summary->p99_ns);
+    json_put_number(object, "cv", summary->cv);
+    json_put_number(object, "items_per_second", summary->items_per_second);
+    json_put_number(object, "bytes_per_second", summary->bytes_per_second);
+    json_put_number(object, "flops_per_second", summary->flops_per_second);
+}

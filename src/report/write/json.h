@@ -1,8 +1,9 @@
-/* Building JSON output with json-c. What is unknown (NULL, or not finite) becomes null. */
+/* Building JSON output with json-c. What is unknown (NULL, or not finite) becomes null.
+ * Scripts rely on the names in every report: add to them, but do not rename. */
 #ifndef REPORT_WRITE_JSON_H
 #define REPORT_WRITE_JSON_H
 
-#include "log/record.h"
+#include "judge/summary.h"
 
 #include <json_object.h>
 
@@ -22,5 +23,7 @@ json_object *json_append_object(json_object *array);
 /* The member "warnings", and an object of a side's settings. */
 void json_put_warnings(json_object *root, const GPtrArray *warnings);
 void json_put_config(json_object *parent, const char *key, const Side *side);
+/* Its figures, as members of the object. */
+void json_put_summary(json_object *object, const Summary *summary);
 
 #endif

@@ -1,4 +1,4 @@
-#include "report/phrases.h"
+#include "report/write/phrases.h"
 
 #include <math.h>
 
@@ -153,8 +153,8 @@ char *phrase_method(const Comparison *comparison) {
     if (ranked)
         g_string_append(note, " p is Mann-Whitney's.");
     if (stored)
-        g_string_append(note, " Before is the stored baseline, replayed: stored against before is "
-                              "the machine, before against after is the code.");
+        g_string_append(note, " Before is the baseline's code, run again: it differs from the "
+                              "stored time only by the machine, and from after only by the code.");
     /* A live run reads no rows, and the report of its saved log must be the same. */
     if (comparison->rows_unread || (comparison->rows_used && !comparison->paired))
         g_string_append_printf(note, " %s",
@@ -200,7 +200,7 @@ GHashTable *implausible_names(const GPtrArray *warnings) {
     GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < warnings->len; i++) {
         const Warning *warning = warnings->pdata[i];
-        if (warning->benchmark && g_str_equal(warning->kind, "implausible"))
+        if (warning->benchmark && g_str_equal(warning->kind, WARNING_IMPLAUSIBLE))
             g_hash_table_add(names, warning->benchmark);
     }
     return names;

@@ -1,4 +1,7 @@
-#include "cli/cli.h"
+#include "system/home.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 static bool has_templates(const char *directory) {
     g_autofree char *templates = g_build_filename(directory, "plots", NULL);

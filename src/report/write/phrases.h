@@ -1,8 +1,8 @@
 /* Wording that the tables and the figures share. The caller frees each `char *`. */
-#ifndef REPORT_PHRASES_H
-#define REPORT_PHRASES_H
+#ifndef REPORT_WRITE_PHRASES_H
+#define REPORT_WRITE_PHRASES_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
 #include "report/write/document.h"
 #include "report/write/numbers.h"
 #include "report/write/short_names.h"

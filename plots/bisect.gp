@@ -1,2 +1,0 @@
-# A bisection is drawn as a history in which few points were measured.
-load 'history.gp'

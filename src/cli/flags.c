@@ -1,0 +1,240 @@
+#include "cli/flags.h"
+
+#include "judge/paired.h"
+#include "report/write/escape.h"
+#include "system/terminal.h"
+
+#include <errno.h>
+#include <math.h>
+
+/* All are taken as text: GLib would read 010 as octal, and hide how often a flag was given. */
+typedef enum { SWITCH, TEXT, LIST, COUNT, SECONDS, PERCENT } FlagKind;
+
+typedef struct {
+    const char *name;
+    FlagKind kind;
+    const char *value, *help; /* completion offers revisions for some values, and each of A|B */
+    guint64 least, most;      /* of a count */
+    char letter;
+} Flag;
+
+#define FLAG(name_, kind_, value_, ...) \
+    { .name = name_, .kind = kind_, .value = value_, .help = __VA_ARGS__ }
+
+/* --help lists a command's flags in this order, and the man page and completion come from that. */
+static const Flag flags[] = {
+    FLAG("before", TEXT, "SIDE", "The old side (default: baselines/SUITE.log)"),
+    FLAG("after", TEXT, "SIDE", "The new side (default: the working tree)"),
+    FLAG("before-var", LIST, "K=V", "A make variable for the old side's build (repeatable)"),
+    FLAG("after-var", LIST, "K=V", "A make variable for the new side's build (repeatable)"),
+    FLAG("no-replay", SWITCH, NULL,
+         "Compare with the baseline's stored times, unpaired (default margin 50)"),
+    FLAG("before-exec", TEXT, "COMMAND", "In place of a suite: the old benchmark program"),
+    FLAG("after-exec", TEXT, "COMMAND", "The new benchmark program"),
+    FLAG("rename", LIST, "OLD=NEW",
+         "Rewrite the before side's names; OLD is a regular expression (repeatable)"),
+    FLAG("shard", TEXT, "I/N", "Run the Ith of N shares of the cases, for `abba merge`"),
+    FLAG("dry-run", SWITCH, NULL, "Build both sides and list the cases; measure nothing"),
+    FLAG("output", TEXT, "LOG", "The log to write; - is standard output", .letter = 'o'),
+    FLAG("baseline", SWITCH, NULL,
+         "Write baselines/SUITE.log and show what moved; the kernels must be committed"),
+    FLAG("note", TEXT, "TEXT", "Store this remark in the log"),
+    FLAG("anchor", TEXT, "REVISION",
+         "Pair with this commit from now on (default: the first ever measured)"),
+    FLAG("fresh", SWITCH, NULL, "Measure again what an earlier run stored"),
+    FLAG("project", SWITCH, NULL, "Also write an abba.conf, so that sides can be git revisions"),
+    FLAG("against", TEXT, "NAME,...", "Only these yardsticks (default: all)"),
+    FLAG("version", TEXT, "NAME", "Only this version"),
+    FLAG("shapes", COUNT, "N", "Random shapes for each version (default 60)", 1, G_MAXINT),
+    FLAG("plant", TEXT, "PERCENTS", "Slowdowns to plant (default 0,1,2,5,10)"),
+    FLAG("every", COUNT, "N", "Put all the planted work in one slice of N", 1, G_MAXINT),
+    FLAG("passes", COUNT, "N", "Trials of each case at each size (default 3)", 1, G_MAXINT),
+    FLAG("limit", SECONDS, "SECONDS", "Time for one verdict (default 2)"),
+    FLAG("sharing", COUNT, "N", "Correct for a suite of N cases (default: this one)", 0, G_MAXINT),
+    FLAG("no-usual", SWITCH, NULL, "Leave out the usual method"),
+    FLAG("side", TEXT, "SIDE", "[SOURCE][@VERSION] (default: the working tree)"),
+    FLAG("var", LIST, "K=V", "A make variable for the build (repeatable)"),
+    FLAG("device", TEXT, "cpu|gpu", "Where kernels run; cpu,gpu is both (default cpu)"),
+    FLAG("threads", TEXT, "N", "Threads for a kernel (default: the CPUs that may be used)"),
+    FLAG("isa", TEXT, "scalar|avx2|avx512|neon", "The instruction set (default: the widest here)"),
+    FLAG("seed", COUNT, "N", "Replay the inputs and the order of an earlier run", 0, G_MAXUINT64),
+    FLAG("timeout", SECONDS, "SECONDS", "Fail a kernel that takes longer to return (default 120)"),
+    FLAG("budget", SECONDS, "SECONDS", "Time for all the rounds (default: the suite's)"),
+    FLAG("rounds", COUNT, "N", "At most this many rounds for a case", 1, PAIRED_LAST_LOOK),
+    FLAG("cold", SWITCH, NULL, "Flush the caches before each timed call"),
+    FLAG("format", TEXT, NULL, "What is printed (default text)"),
+    FLAG("out", TEXT, "DIR", "Write the report files here"),
+    FLAG("filter", LIST, "GLOB", "Only the names that match (repeatable)"),
+    FLAG("margin", PERCENT, "PERCENT", "The change that matters (default 2)"),
+    FLAG("strict", SWITCH, NULL, "Also exit 1 for an inconclusive or removed case"),
+    FLAG("vary", LIST, "KEY", "This configuration key may differ (repeatable)"),
+};
+
+static const Flag *flag_named(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (g_str_equal(flags[i].name, name) || (!name[1] && flags[i].letter == *name))
+            return &flags[i];
+    g_error("no flag is named %s", name);
+}
+
+static bool is_among(const Flag *flag, const char *names) {
+    g_auto(GStrv) words = g_strsplit(names, " ", -1);
+    return g_strv_contains((const char **)words, flag->name);
+}
+
+char **flag_list(const Invocation *call, const char *name) {
+    const GArray *values = g_hash_table_lookup(call->values, flag_named(name));
+    return values ? (char **)(void *)values->data : NULL;
+}
+
+const char *flag_text(const Invocation *call, const char *name) {
+    char **values = flag_list(call, name);
+    return values ? values[g_strv_length(values) - 1] : NULL;
+}
+
+double flag_number(const Invocation *call, const char *name, double otherwise) {
+    const char *text = flag_text(call, name);
+    return text ? g_ascii_strtod(text, NULL) : otherwise;
+}
+
+const char *first_given(const Invocation *call, const char *names) {
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flag_list(call, flags[i].name) && is_among(&flags[i], names))
+            return flags[i].name;
+    return NULL;
+}
+
+void ignore_flags(const Invocation *call, const char *names, const char *why) {
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flag_list(call, flags[i].name) && is_among(&flags[i], names))
+            notice("warning: --%s is ignored: %s", flags[i].name, why);
+}
+
+bool parse_count(const char *name, const char *text, guint64 least, guint64 most, guint64 *value,
+                 GError **error) {
+    text += *text == '+';
+    bool hex = g_str_has_prefix(text, "0x");
+    return g_ascii_string_to_unsigned(hex ? text + 2 : text, hex ? 16 : 10, least, most, value,
+                                      NULL) ||
+           fail(error,
+                "--%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                ", not '%s'",
+                name, least, most, text);
+}
+
+static bool check_value(const Flag *flag, char **values, GError **error) {
+    const char *text = values[g_strv_length(values) - 1];
+    for (; flag->kind != LIST && values[1]; values++)
+        if (!g_str_equal(*values, text))
+            notice("warning: --%s '%s' is ignored, since --%s '%s' follows it", flag->name, *values,
+                   flag->name, text);
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    if (flag->kind == SECONDS && !(number > 0 && (!*end || g_str_equal(end, "s"))))
+        return fail(error, "--%s takes a positive number of seconds, not '%s'", flag->name, text);
+    if (flag->kind == PERCENT &&
+        !(number > 0 && number <= 1000 && (!*end || g_str_equal(end, "%"))))
+        return fail(error, "--%s takes a percentage above 0 and up to 1000, not '%s'", flag->name,
+                    text);
+    return flag->kind != COUNT ||
+           parse_count(flag->name, text, flag->least, flag->most, NULL, error);
+}
+
+static gboolean take_value(const char *option, const char *value, void *data, GError **error) {
+    (void)error;
+    Invocation *call = data;
+    const Flag *flag = flag_named(option + strspn(option, "-"));
+    if (!g_hash_table_contains(call->values, flag))
+        g_hash_table_insert(call->values, (void *)flag, g_array_new(TRUE, TRUE, sizeof(char *)));
+    g_array_append_vals(g_hash_table_lookup(call->values, flag),
+                        &(const char *){g_intern_string(value ?: "")}, 1);
+    return TRUE;
+}
+
+static GOptionGroup *group_of(Invocation *call) {
+    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, call, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        const Flag *flag = &flags[i];
+        bool bare = flag->kind == SWITCH;
+        const GOptionEntry entries[] = {
+            {flag->name, flag->letter, bare ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME,
+             G_OPTION_ARG_CALLBACK, take_value, flag->help,
+             bare || flag->value ? flag->value : report_formats(call->command->report)},
+            {0}};
+        if (is_among(flag, call->command->flags))
+            g_option_group_add_entries(group, entries);
+    }
+    const GOptionEntry rest[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->operands, NULL, NULL}, {0}};
+    g_option_group_add_entries(group, rest);
+    return group;
+}
+
+static bool take_format(Invocation *call, GError **error) {
+    g_auto(GStrv) known = g_strsplit(report_formats(call->command->report), "|", -1);
+    const char *wanted = flag_text(call, "format") ?: known[FORMAT_TEXT];
+    for (call->format = 0; known[call->format]; call->format++)
+        if (g_str_equal(known[call->format], wanted))
+            return true;
+    g_autofree char *list = g_strjoinv(", ", known);
+    return fail(error, "unknown format '%s'; known: %s", wanted, list);
+}
+
+bool flags_parse(Invocation *call, int argc, char **argv, GError **error) {
+    const Command *command = call->command;
+    g_autofree char *program = g_strconcat("abba ", command->name, NULL);
+    g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
+    g_set_prgname(program);
+    call->arguments = g_strdupv(argv);
+    call->values = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, example);
+    g_option_context_set_main_group(context, group_of(call));
+    if (!g_option_context_parse(context, &argc, &argv, error) || !take_format(call, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flag_list(call, flags[i].name) &&
+            !check_value(&flags[i], flag_list(call, flags[i].name), error))
+            return false;
+    call->filter = filter_new(flag_list(call, "filter"));
+    call->out = g_strdup(flag_text(call, "out"));
+    call->operands = call->operands ?: g_new0(char *, 1);
+    guint count = g_strv_length(call->operands);
+    if (count > command->most_operands)
+        return fail(error, "unexpected argument '%s'; see `%s --help`",
+                    call->operands[command->most_operands], program);
+    return count >= command->least_operands ||
+           fail(error, "usage: %s %s; see `%s --help`", program, command->operands, program);
+}
+
+void invocation_clear(Invocation *call) {
+    g_strfreev(call->arguments);
+    g_strfreev(call->operands);
+    g_clear_pointer(&call->values, g_hash_table_unref);
+    filter_free(call->filter);
+    g_free(call->out);
+    g_free(call->drawn_seed);
+}
+
+JudgeOptions judge_options(const Invocation *call) {
+    return (JudgeOptions){flag_number(call, "margin", NAN) / 100, flag_list(call, "vary"),
+                          flag_list(call, "rename"), call->filter};
+}
+
+static void append_word(GString *command, const char *text) {
+    g_autofree char *word = literal_shell(text);
+    g_string_append_printf(command, "%s%s", command->len ? " " : "", word);
+}
+
+char *invocation_text(const Invocation *call) {
+    GString *command = g_string_new(NULL);
+    append_word(command, program_invocation_name);
+    append_word(command, call->arguments[0]);
+    /* At the end, it could follow a "--" and be an operand. */
+    if (call->drawn_seed)
+        g_string_append_printf(command, " --seed %s", call->drawn_seed);
+    for (char **argument = call->arguments + 1; *argument; argument++)
+        append_word(command, *argument);
+    return g_string_free(command, FALSE);
+}

@@ -1,0 +1,33 @@
+/* What a run is asked to do. It owns nothing. */
+#ifndef MEASURE_PLAN_H
+#define MEASURE_PLAN_H
+
+#include "judge/paired.h"
+#include "log/merge.h"
+#include "measure/suite.h"
+
+typedef struct {
+    const Suite *suite;     /* NULL for sides that list their own cases... */
+    const GPtrArray *cases; /* of Case: those of the suite that are to be run */
+    const Filter *filter;   /* ...which these two choose and pair */
+    char **renames;
+    guint64 seed;
+    /* A `sharing` of 0 is all the run's cases. A `most` of 0 is until a case is decided, or ten
+     * rounds for one side alone. */
+    Goal goal;
+    double budget;  /* seconds: no round starts that is likely to end after it; NAN: the runner's */
+    double timeout; /* seconds that a kernel or a program may take; 0: the runner's */
+    /* "threads" or "isa", and two or more values of it; or NULL. The before side stays on the
+     * first, and the after side takes each of the others. Past two, each name ends in /KEY=VALUE.
+     */
+    const char *sweep;
+    char **steps;
+    Shard shard; /* run only this share of the cases; the others still share the 5% */
+    bool cold;
+    bool silent;       /* the caller shows its own progress line */
+    bool check_only;   /* one thorough check of each case, and no times */
+    bool dry;          /* list the cases, and run none */
+    bool skip_lacking; /* a case that one side lacks is skipped there, and not added or removed */
+} Plan;
+
+#endif

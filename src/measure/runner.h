@@ -1,0 +1,47 @@
+/* A runner lists the cases of one kind of side, and gives one round. The loop does all the rest. */
+#ifndef MEASURE_RUNNER_H
+#define MEASURE_RUNNER_H
+
+#include "measure/plan.h"
+#include "side/side.h"
+
+typedef struct {
+    Benchmark *sides[2]; /* in the record; NULL on a side that lacks the case */
+    bool done;           /* the loop wants no more rounds of it */
+} CaseRun;
+
+/* What one round runs: a case, or all the cases of a program that cannot run them apart. */
+typedef struct {
+    const char *name;
+    GPtrArray *cases;    /* of CaseRun, which the runner owns */
+    bool in_turn;        /* it keeps taking turns, however little time it has had */
+    double seconds;      /* the runner adds what each round cost: the loop has no clock */
+    double next_seconds; /* and says what the next is likely to */
+    guint rounds, open;  /* the loop's: rounds in this run, and cases that want more */
+} Task;
+
+typedef struct {
+    Plan plan;         /* with the runner's defaults filled in; `open` may set the goal's sharing */
+    guint sure_rounds; /* a task gets this many whatever the budget */
+    const LiveSide *sides[2]; /* one for each of the record's */
+    Record *record;
+    GPtrArray *warnings;
+    GPtrArray *tasks; /* of Task, which the runner owns */
+    void *state;      /* the runner's */
+} Run;
+
+typedef struct {
+    double timeout; /* where the plan has none */
+    double budget;  /* likewise, with the rounds that are run even past it */
+    guint sure_rounds;
+    /* Adds the tasks, their cases where it knows them yet, and the sides' settings. */
+    bool (*open)(Run *run, GError **error);
+    /* Gives each case that is not done a sample on its sides, or ends it. */
+    bool (*round)(Run *run, Task *task, GError **error);
+    /* Completes the record, and frees the state and the tasks. It follows even a failed `open`. */
+    void (*close)(Run *run);
+} Runner;
+
+extern const Runner module_runner, program_runner;
+
+#endif

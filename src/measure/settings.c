@@ -1,0 +1,90 @@
+#include "measure/settings.h"
+
+#include "system/host.h"
+
+/* A worker gives LLVM's OpenMP runtime to both sides if either links it. */
+static void note_shared_runtime(const LiveSide *const *live, Record *record) {
+    for (guint i = 0; i < 2; i++)
+        if (live[1 - i]->targets[0].catalog->llvm_openmp &&
+            side_get(record_side(record, i), "openmp-runtime"))
+            side_set(record_side(record, i), "openmp-runtime", "libomp");
+}
+
+/* Where abba built both sides, in one environment, whatever differs between their builds came
+ * from their own source or variables: it is the change under test. */
+static void mark_intended(const LiveSide *const *live, Record *record) {
+    Side *sides[] = {record_side(record, 0), record_side(record, 1)};
+    bool own_builds = !live[0]->prebuilt && !live[1]->prebuilt;
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (int s = 1; s >= 0; s--) {
+        for (guint i = 0; i < sides[s]->config->len; i++) {
+            const Setting *setting = sides[s]->config->pdata[i];
+            const char *other = side_get(sides[1 - s], setting->key);
+            bool asked =
+                own_builds || g_strv_contains((const char *[]){"threads", "isa", "variables", NULL},
+                                              setting->key);
+            if (asked && (!other || (s == 1 && !g_str_equal(other, setting->value))))
+                g_string_append_printf(keys, "%s%s", keys->len ? "," : "", setting->key);
+        }
+    }
+    for (int s = 0; s < 2 && keys->len; s++)
+        side_set(sides[s], "vary", keys->str);
+}
+
+/* A case that the baseline holds and the suite no longer lists must show as removed. */
+static void add_removed(const Plan *plan, const LiveSide *before, Side *side) {
+    if (!before->stored ||
+        g_strcmp0(side_get(stored_side(before->stored), "suite"), plan->suite->name))
+        return;
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < plan->suite->cases->len; i++)
+        g_hash_table_add(listed, ((Case *)plan->suite->cases->pdata[i])->name);
+    const GPtrArray *stored = stored_side(before->stored)->benchmarks;
+    for (guint i = 0; i < stored->len; i++) {
+        const Benchmark *old = stored->pdata[i];
+        const char *device = g_strrstr(old->name, "/device=");
+        g_autofree char *name =
+            device ? g_strndup(old->name, device - old->name) : g_strdup(old->name);
+        if (!g_hash_table_contains(listed, name))
+            side_benchmark(side, old->name)->stored_ns = summarize(old).median_ns;
+    }
+}
+
+static void describe_sweep(const Plan *plan, Record *record) {
+    g_autofree char *later = g_strjoinv(",", plan->steps + 1);
+    side_set(record_side(record, 0), plan->sweep, plan->steps[0]);
+    side_set(record_side(record, 1), plan->sweep, later);
+}
+
+static void warn_of_oversubscription(const Run *run) {
+    int threads = run->sides[0]->targets[0].job_side.threads;
+    for (char **step = run->plan.steps; step && *step; step++)
+        threads = MAX(threads, (int)g_ascii_strtoll(*step, NULL, 10));
+    if (threads > host_cpus())
+        warnings_add(run->warnings, "threads", NULL,
+                     "%d threads exceed the %g CPUs that this process may use (affinity and "
+                     "container quota), so the times include waiting for a CPU",
+                     threads, host_cpus());
+}
+
+void describe_modules(const Run *run) {
+    const Plan *plan = &run->plan;
+    Record *record = run->record;
+    for (guint i = 0; i < record->sides->len; i++) {
+        Side *side = record_side(record, i);
+        host_describe(side);
+        side_set(side, "date", side_get(record_side(record, 0), "date"));
+        side_set(side, "suite", plan->suite->name);
+        side_set(side, "cold", plan->cold ? "on" : "off");
+        live_side_describe(run->sides[i], side);
+    }
+    warn_of_oversubscription(run);
+    if (!record->paired)
+        return;
+    if (plan->sweep)
+        describe_sweep(plan, record);
+    note_shared_runtime(run->sides, record);
+    mark_intended(run->sides, record);
+    if (plan->cases->len == plan->suite->cases->len && plan->shard.index <= 1)
+        add_removed(plan, run->sides[0], record_side(record, 0));
+}
