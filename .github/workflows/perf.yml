@@ -1,4 +1,4 @@
-# Pairs a pull request's kernels with those of the branch that it would join: docs/reviews.md.
+# Pairs a pull request's kernels with those of the branch that it would join: docs/ci.md.
 name: perf
 on: pull_request
 permissions:
