@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 NUMBER = re.compile(r"(?<![\w=])\d+(\.\d+)?(e-\d+)?")
-TIMED_ROW = re.compile(r"(\S+) +[\d.]+ \S*s +[\d.]+ \S*s .* (faster|slower|same|inconclusive)\b")
+TIMED_ROW = re.compile(r"\S+ +[\d.]+ \S*s +[\d.]+ \S*s .* (faster|slower|same|inconclusive)\b")
 TALLY = re.compile(r"\d+ (faster|slower|same|inconclusive)\b")
 SHOW_STATUS = "echo $?"
 
@@ -47,11 +47,15 @@ def read_steps(page):
 
 def without_measurements(line):
     """What remains of a line of abba's on any machine, with any seed."""
-    if row := TIMED_ROW.match(line):
-        return f"{row[1]} is timed"
+    if TIMED_ROW.match(line):
+        return "a timed case"  # rows are in the order of their changes, which varies
     if TALLY.match(line):
         return "a tally of timed cases"
     return " ".join(NUMBER.sub("0", line).split())
+
+
+def timed_cases(lines):
+    return {line.split()[0] for line in lines if TIMED_ROW.match(line)}
 
 
 def agrees(step, output):
@@ -59,7 +63,9 @@ def agrees(step, output):
     pattern = "".join(
         r"(.*\n)*" if line == "..." else re.escape(plain(line)) + "\n" for line in step.shown
     )
-    return re.fullmatch(pattern, "".join(plain(line) + "\n" for line in output.splitlines()))
+    lines = output.splitlines()
+    same_cases = timed_cases(step.shown) == timed_cases(lines)
+    return same_cases and re.fullmatch(pattern, "".join(plain(line) + "\n" for line in lines))
 
 
 def run_steps(steps, folder, environment):
