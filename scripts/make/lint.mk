@@ -11,11 +11,14 @@ TIDY_FLAGS = $(TOOL_CPPFLAGS) -Itests
 tidy/kernels/%: TIDY_FLAGS = -std=gnu11 $(KERNEL_CPPFLAGS) -fopenmp $(ISA_FLAGS_$(lastword $(ISAS)))
 tidy/%.avx2.c: TIDY_FLAGS = -std=gnu11 $(KERNEL_CPPFLAGS) -fopenmp $(ISA_FLAGS_avx2)
 
-.PHONY: lint lint-format lint-scripts lint-workflows format $(TIDY)
-lint: lint-format lint-scripts lint-workflows $(TIDY) ## clang-format, clang-tidy, shellcheck, flake8, mypy and actionlint
+.PHONY: lint lint-format lint-rooms lint-scripts lint-workflows format $(TIDY)
+lint: lint-format lint-rooms lint-scripts lint-workflows $(TIDY) ## clang-format, clang-tidy, shellcheck, flake8, mypy, actionlint and the rooms
 
 lint-format:
 	$(Q)clang-format --dry-run --Werror $(LINT_C)
+
+lint-rooms:
+	$(Q)scripts/check-rooms.py
 
 lint-scripts:
 	$(Q)shellcheck $(LINT_SHELL)

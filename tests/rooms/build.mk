@@ -1,0 +1,4 @@
+EXTRA_CHECKS += check-rooms-rules
+
+check-rooms-rules:
+	$(Q)$(PYTHON) -B tests/rooms/rules.py
