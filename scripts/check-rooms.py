@@ -58,8 +58,9 @@ def includes_of(file: Path) -> Iterator[Include]:
     folders = (file.parent, file.parts[0], "include", "src")
     for line, text in enumerate(file.read_text(errors="replace").splitlines(), 1):
         if found := DIRECTIVE.match(text):
-            places = (Path(os.path.relpath(Path(folder, found[1]))) for folder in folders)
-            yield Include(file, line, found[1], next(filter(Path.is_file, places), None))
+            places = [os.path.normpath(f"{folder}/{found[1]}") for folder in folders]
+            target = next((Path(place) for place in places if os.path.isfile(place)), None)
+            yield Include(file, line, found[1], target)
 
 
 def room_of(file: Path) -> Optional[str]:
