@@ -3,7 +3,7 @@
 #include "judge/history/from_commits.h"
 #include "judge/history/from_logs.h"
 #include "judge/history/steps.h"
-#include "log/folder.h"
+#include "log/read/folder.h"
 #include "measure/history/commits.h"
 #include "source/git.h"
 #include "system/terminal.h"

@@ -4,7 +4,7 @@
 #include "judge/match.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
-#include "log/folder.h"
+#include "log/read/folder.h"
 #include "stats/segments.h"
 
 #include <math.h>

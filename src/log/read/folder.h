@@ -1,6 +1,6 @@
 /* A folder of logs, in the order in which they were recorded. */
-#ifndef LOG_FOLDER_H
-#define LOG_FOLDER_H
+#ifndef LOG_READ_FOLDER_H
+#define LOG_READ_FOLDER_H
 
 #include "log/record.h"
 

@@ -1,4 +1,4 @@
-#include "log/import/paste.h"
+#include "log/read/paste.h"
 
 #include "log/import/words.h"
 

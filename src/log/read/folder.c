@@ -1,4 +1,4 @@
-#include "log/folder.h"
+#include "log/read/folder.h"
 
 #include "log/log.h"
 

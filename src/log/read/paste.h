@@ -1,6 +1,6 @@
 /* What pasting does to a line, undone. */
-#ifndef LOG_IMPORT_PASTE_H
-#define LOG_IMPORT_PASTE_H
+#ifndef LOG_READ_PASTE_H
+#define LOG_READ_PASTE_H
 
 #include "log/import/draft.h"
 

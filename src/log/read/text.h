@@ -1,6 +1,6 @@
 /* Reads everything but the native format: tables and JSON, among whatever prose surrounds them. */
-#ifndef LOG_IMPORT_TEXT_H
-#define LOG_IMPORT_TEXT_H
+#ifndef LOG_READ_TEXT_H
+#define LOG_READ_TEXT_H
 
 #include "log/reader.h"
 

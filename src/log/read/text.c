@@ -1,7 +1,7 @@
-#include "log/import/text.h"
+#include "log/read/text.h"
 
 #include "log/formats/json.h"
-#include "log/import/rows.h"
+#include "log/read/rows.h"
 
 typedef struct {
     Table table;

@@ -1,4 +1,4 @@
-#include "log/import/rows.h"
+#include "log/read/rows.h"
 
 enum { MAX_WRAPS = 3, MAX_WRAP_BYTES = 400 };
 

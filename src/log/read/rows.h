@@ -1,9 +1,9 @@
 /* Offers a line to each reader of rows, and mends rows that were wrapped. */
-#ifndef LOG_IMPORT_ROWS_H
-#define LOG_IMPORT_ROWS_H
+#ifndef LOG_READ_ROWS_H
+#define LOG_READ_ROWS_H
 
 #include "log/formats/formats.h"
-#include "log/import/paste.h"
+#include "log/read/paste.h"
 
 typedef struct {
     Draft *draft;
