@@ -34,16 +34,16 @@ static double median(double *values, int count) {
 
 /* The time of one warm call. A long first call will do: it is not worth making another. On a
  * device it will not, since a first launch also loads the code. */
-static bool estimate(const Trial *trial, Runner *runner, double first_ns, double slice_ns,
+static bool estimate(const Trial *trial, Contestant *contestant, double first_ns, double slice_ns,
                      double *call_ns) {
     *call_ns = first_ns;
     if (first_ns > 50 * MILLISECOND && !trial->buffers.device)
         return true;
-    trial_enter(trial, runner);
+    trial_enter(trial, contestant);
     int64_t calls = 1;
     double spent = 0, ns = 0;
     for (int long_enough = 0; long_enough < 3 && spent < 5 * MILLISECOND; spent += ns) {
-        if (!trial_call(trial, runner, calls, NULL, 0, &ns))
+        if (!trial_call(trial, contestant, calls, NULL, 0, &ns))
             return false;
         *call_ns = fmin(*call_ns, ns / (double)calls);
         if (ns < slice_ns / 2 && calls < 1 << 20)
@@ -52,20 +52,21 @@ static bool estimate(const Trial *trial, Runner *runner, double first_ns, double
             long_enough++;
     }
     *call_ns = fmax(*call_ns, 0.5);
-    return trial_leave(runner);
+    return trial_leave(contestant);
 }
 
 static bool choose_slicing(Trial *trial, const Job *job, const double first_ns[2], Slicing *slicing,
                            double call_ns[2]) {
     int last = trial->count - 1;
     bool own_threads =
-        (trial->runners[0].version->flags | trial->runners[last].version->flags) & ABBA_OWN_THREADS;
+        (trial->contestants[0].version->flags | trial->contestants[last].version->flags) &
+        ABBA_OWN_THREADS;
     /* A device's clock is coarse, and a slice should not be mostly its first launch. */
     double slice_ns = trial->buffers.device || own_threads ? MILLISECOND : 50 * MICROSECOND;
     if (!own_threads && !trial->buffers.device)
         spread_threads();
     for (int i = 0; i <= last; i++)
-        if (!estimate(trial, &trial->runners[i], first_ns[i], slice_ns, &call_ns[i]))
+        if (!estimate(trial, &trial->contestants[i], first_ns[i], slice_ns, &call_ns[i]))
             return false;
     *slicing = (Slicing){.calls = 1, .cold = job->cold};
     /* An idle OpenMP thread spins for some milliseconds before it sleeps. */
@@ -79,29 +80,29 @@ static bool choose_slicing(Trial *trial, const Job *job, const double first_ns[2
     return true;
 }
 
-static bool time_slice(const Trial *trial, Runner *runner, const Slicing *slicing, Planter *planter,
-                       double *ns) {
-    trial_enter(trial, runner);
-    bool beside_pool = slicing->settle_ns > 0 && !(runner->version->flags & ABBA_OWN_THREADS);
+static bool time_slice(const Trial *trial, Contestant *contestant, const Slicing *slicing,
+                       Planter *planter, double *ns) {
+    trial_enter(trial, contestant);
+    bool beside_pool = slicing->settle_ns > 0 && !(contestant->version->flags & ABBA_OWN_THREADS);
     if (beside_pool)
-        spread_team(runner->library, runner->call.threads);
+        spread_team(contestant->library, contestant->call.threads);
     /* A side far slower than the other gains nothing from a lead-in that costs a second. */
     int64_t lead_in = planter->recent_ns[0] > 200 * MILLISECOND ? 0 : slicing->lead_in_calls;
-    if (lead_in && !trial_call(trial, runner, lead_in, NULL, 0, ns))
+    if (lead_in && !trial_call(trial, contestant, lead_in, NULL, 0, ns))
         return false;
     for (double end = cpu_now_ns() + slicing->settle_ns; cpu_now_ns() < end;)
-        if (!trial_call(trial, runner, slicing->calls, NULL, 0, ns))
+        if (!trial_call(trial, contestant, slicing->calls, NULL, 0, ns))
             return false;
     if (slicing->cold && !buffers_flush(&trial->buffers))
         return false;
     int64_t steps = planter_steps(planter);
-    if (!trial_call(trial, runner, slicing->calls, steps ? planter_work : NULL, steps, ns))
+    if (!trial_call(trial, contestant, slicing->calls, steps ? planter_work : NULL, steps, ns))
         return false;
     if (beside_pool)
         spread_release_caller();
     *ns = fmax(*ns, 1);
     planter_observe(planter, *ns);
-    return trial_leave(runner);
+    return trial_leave(contestant);
 }
 
 /* The slices of a round, by side. */
@@ -133,8 +134,8 @@ static bool time_pair(Trial *trial, Slices *slices, uint64_t seed) {
     uint64_t first = abba_random(seed, (uint64_t)pair / 2) % 2 + (uint64_t)pair;
     for (int turn = 0; turn < trial->count; turn++) {
         int side = (int)((first + (uint64_t)turn) % (uint64_t)trial->count);
-        if (!time_slice(trial, &trial->runners[side != trial->runners[0].side], &slices->slicing,
-                        &slices->planters[side], &slices->ns[side][pair]))
+        if (!time_slice(trial, &trial->contestants[side != trial->contestants[0].side],
+                        &slices->slicing, &slices->planters[side], &slices->ns[side][pair]))
             return false;
     }
     slices->preempted[pair] = preemptions() != earlier;
@@ -203,10 +204,10 @@ bool time_trial(Trial *trial, const Job *job, const double first_ns[2], double s
     if (!choose_slicing(trial, job, first_ns, &slices.slicing, call_ns))
         return false;
     for (int i = 0; i < trial->count; i++) {
-        Runner *runner = &trial->runners[i];
-        planter_start(&slices.planters[runner->side], runner->plant,
+        Contestant *contestant = &trial->contestants[i];
+        planter_start(&slices.planters[contestant->side], contestant->plant,
                       call_ns[i] * (double)slices.slicing.calls, job->order_seed);
-        runner->call.number = trial->call.number;
+        contestant->call.number = trial->call.number;
     }
     if (!time_pairs(trial, &slices, job->order_seed, fmax(10 * MILLISECOND, 2 * setup_ns)))
         return false;

@@ -4,7 +4,7 @@
 
 #include "worker/trial.h"
 
-/* Fills in the answer's times and ratios. `first_ns` holds each runner's first call, and
+/* Fills in the answer's times and ratios. `first_ns` holds each contestant's first call, and
  * `setup_ns` is what a round costs before any timing: one that is dear to start runs for longer. */
 bool time_trial(Trial *trial, const Job *job, const double first_ns[2], double setup_ns);
 

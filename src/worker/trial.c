@@ -34,36 +34,36 @@ static bool same_buffers(const abba_operator *op, const abba_layout *layout, con
 }
 
 /* Each side reads the case by its own operator, whose parameters may have another order. */
-static bool choose_version(Runner *runner, const Trial *trial, const Job *job) {
-    const JobSide *side = &job->sides[runner->side];
-    const abba_operator *op = case_operator(runner->library, job->case_text);
-    if (!op || !case_parse(op, job->case_text, &runner->call))
+static bool choose_version(Contestant *contestant, const Trial *trial, const Job *job) {
+    const JobSide *side = &job->sides[contestant->side];
+    const abba_operator *op = case_operator(contestant->library, job->case_text);
+    if (!op || !case_parse(op, job->case_text, &contestant->call))
         return false;
-    if (!same_buffers(op, &runner->call.layout, trial)) {
+    if (!same_buffers(op, &contestant->call.layout, trial)) {
         answer_skip("the two sides declare different buffers for %s", op->name);
         exchange->answer.status = STATUS_OTHER_BUFFERS;
         return false;
     }
-    int64_t most = runner->library->modules[0]->max_elements;
+    int64_t most = contestant->library->modules[0]->max_elements;
     for (int i = 0; i < operator_buffer_count(op); i++)
-        if (runner->call.layout.elements[i] > most)
+        if (contestant->call.layout.elements[i] > most)
             return answer_skip("buffer '%s' has %" PRId64 " elements, and this build's index type "
                                "ends at %" PRId64,
-                               op->buffers[i].name, runner->call.layout.elements[i], most);
-    runner->version =
-        library_version(runner->library, op->name, side->version, job->device, side->isa);
-    return runner->version;
+                               op->buffers[i].name, contestant->call.layout.elements[i], most);
+    contestant->version =
+        library_version(contestant->library, op->name, side->version, job->device, side->isa);
+    return contestant->version;
 }
 
-static bool prepare(const Trial *trial, Runner *runner) {
+static bool prepare(const Trial *trial, Contestant *contestant) {
     for (int i = 0; i < trial->buffers.count; i++)
-        runner->call.buffers[i] = trial->buffers.each[i].address;
-    trial_enter(trial, runner);
-    const abba_version *version = runner->version;
-    const char *declined = version->prepare ? version->prepare(&runner->call) : NULL;
-    if (!trial_leave(runner))
+        contestant->call.buffers[i] = trial->buffers.each[i].address;
+    trial_enter(trial, contestant);
+    const abba_version *version = contestant->version;
+    const char *declined = version->prepare ? version->prepare(&contestant->call) : NULL;
+    if (!trial_leave(contestant))
         return false;
-    runner->prepared = !declined;
+    contestant->prepared = !declined;
     return !declined || answer_skip("%s declines: %s", version->name, declined);
 }
 
@@ -71,7 +71,7 @@ static bool prepare_all(Trial *trial, uint64_t seed) {
     double start = cpu_now_ns();
     for (int i = 0; i < trial->count; i++) {
         trial->gaps[i] = malloc(2048 + abba_random(seed, (uint64_t)i) % 8192);
-        if (!prepare(trial, &trial->runners[i]))
+        if (!prepare(trial, &trial->contestants[i]))
             return false;
     }
     trial->prepare_ns = cpu_now_ns() - start;
@@ -92,11 +92,12 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
 
     for (int i = 0; i < trial->count; i++) {
         int side = (int)((job->order_seed + (uint64_t)i) % (uint64_t)trial->count);
-        Runner *runner = &trial->runners[i];
-        *runner = (Runner){blank, &libraries[side], NULL, job->sides[side].plant, side, false};
-        runner->call.threads = job->sides[side].threads;
+        Contestant *contestant = &trial->contestants[i];
+        *contestant =
+            (Contestant){blank, &libraries[side], NULL, job->sides[side].plant, side, false};
+        contestant->call.threads = job->sides[side].threads;
         answer_enter(side);
-        if (!choose_version(runner, trial, job))
+        if (!choose_version(contestant, trial, job))
             return false;
     }
     answer_enter(last);
@@ -113,15 +114,15 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
 static void release_all(Trial *trial) {
     int blamed = exchange->answer.side;
     for (int i = trial->count - 1; i >= 0; i--) {
-        Runner *runner = &trial->runners[i];
-        if (runner->prepared && runner->version->release) {
-            answer_enter(runner->side);
-            runner->version->release(&runner->call);
+        Contestant *contestant = &trial->contestants[i];
+        if (contestant->prepared && contestant->version->release) {
+            answer_enter(contestant->side);
+            contestant->version->release(&contestant->call);
         }
         free(trial->gaps[i]);
         trial->gaps[i] = NULL;
-        runner->prepared = false;
-        runner->call.state = NULL;
+        contestant->prepared = false;
+        contestant->call.state = NULL;
     }
     answer_enter(blamed);
 }
@@ -133,9 +134,9 @@ void trial_close(Trial *trial) {
 
 bool trial_prepare_elsewhere(Trial *trial, uint64_t seed) {
     release_all(trial);
-    Runner first = trial->runners[0];
-    trial->runners[0] = trial->runners[trial->count - 1];
-    trial->runners[trial->count - 1] = first;
+    Contestant first = trial->contestants[0];
+    trial->contestants[0] = trial->contestants[trial->count - 1];
+    trial->contestants[trial->count - 1] = first;
     return prepare_all(trial, seed);
 }
 
@@ -143,31 +144,31 @@ static void set_mode(void *library) {
     cpu_set_float_mode(((const Library *)library)->float_mode);
 }
 
-void trial_enter(const Trial *trial, const Runner *runner) {
-    const Library *library = runner->library;
-    answer_enter(runner->side);
+void trial_enter(const Trial *trial, const Contestant *contestant) {
+    const Library *library = contestant->library;
+    answer_enter(contestant->side);
     cpu_set_float_mode(library->float_mode);
     if (library->set_threads)
-        library->set_threads(runner->call.threads);
+        library->set_threads(contestant->call.threads);
     if (trial->sides_differ && library->parallel)
-        library->parallel(set_mode, (void *)library, (unsigned)runner->call.threads, 0);
+        library->parallel(set_mode, (void *)library, (unsigned)contestant->call.threads, 0);
 }
 
-bool trial_leave(const Runner *runner) {
+bool trial_leave(const Contestant *contestant) {
     uint64_t mode = cpu_float_mode();
     cpu_set_float_mode(worker_float_mode);
-    if (mode != runner->library->float_mode)
+    if (mode != contestant->library->float_mode)
         return answer_fail("left the floating-point mode changed, from %#" PRIx64 " to %#" PRIx64,
-                           runner->library->float_mode, mode);
-    return answer_require(runner->call.error);
+                           contestant->library->float_mode, mode);
+    return answer_require(contestant->call.error);
 }
 
-__attribute__((aligned(64))) bool trial_call(const Trial *trial, Runner *runner, int64_t calls,
-                                             void (*extra)(int64_t amount), int64_t amount,
-                                             double *ns) {
+__attribute__((aligned(64))) bool trial_call(const Trial *trial, Contestant *contestant,
+                                             int64_t calls, void (*extra)(int64_t amount),
+                                             int64_t amount, double *ns) {
     const abba_device *device = trial->buffers.device;
-    void (*run)(abba_call *) = runner->version->run;
-    abba_call *call = &runner->call;
+    void (*run)(abba_call *) = contestant->version->run;
+    abba_call *call = &contestant->call;
     if (device && !answer_require(device->start_clock()))
         return false;
     double start = cpu_now_ns();
@@ -201,14 +202,15 @@ static void inspect_thread(void *data) {
     inspection->changed += cpu_float_mode() != inspection->float_mode;
 }
 
-bool trial_inspect_pool(const Trial *trial, const Runner *runner) {
-    if (!runner->library->parallel || trial->buffers.device)
+bool trial_inspect_pool(const Trial *trial, const Contestant *contestant) {
+    if (!contestant->library->parallel || trial->buffers.device)
         return true;
-    Inspection inspection = {.float_mode = runner->library->float_mode};
+    Inspection inspection = {.float_mode = contestant->library->float_mode};
     cpu_set_float_mode(inspection.float_mode);
-    runner->library->parallel(inspect_thread, &inspection, (unsigned)runner->call.threads, 0);
+    contestant->library->parallel(inspect_thread, &inspection, (unsigned)contestant->call.threads,
+                                  0);
     cpu_set_float_mode(worker_float_mode);
-    exchange->answer.threads[runner->side] = inspection.threads;
+    exchange->answer.threads[contestant->side] = inspection.threads;
     return !inspection.changed ||
            answer_fail("left the floating-point mode changed on an OpenMP thread");
 }

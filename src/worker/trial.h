@@ -12,14 +12,14 @@ typedef struct {
     Plant plant;
     int side; /* in the job */
     bool prepared;
-} Runner;
+} Contestant;
 
 typedef struct {
-    Runner runners[2]; /* in a random order, so that no side owns a place in memory */
+    Contestant contestants[2]; /* in a random order, so that no side owns a place in memory */
     const abba_operator *op;
     abba_call call; /* with host addresses, for the reference */
     Buffers buffers;
-    void *gaps[2];     /* in the heap, ahead of what each runner prepares */
+    void *gaps[2];     /* in the heap, ahead of what each contestant prepares */
     double prepare_ns; /* what preparing them all took */
     int count;
     bool sides_differ; /* in threads or floating-point mode, so the pool must be told each time */
@@ -34,18 +34,18 @@ void trial_close(Trial *trial);
 bool trial_prepare_elsewhere(Trial *trial, uint64_t seed);
 
 /* Puts the process in the side's floating-point mode and thread count. */
-void trial_enter(const Trial *trial, const Runner *runner);
+void trial_enter(const Trial *trial, const Contestant *contestant);
 /* Undoes that, and fails the job if the side reported an error or left the mode changed. */
-bool trial_leave(const Runner *runner);
+bool trial_leave(const Contestant *contestant);
 
 /* Makes calls between those two, and times them on the device's clock. `extra`, if not NULL, is
  * called with `amount` after the last. */
-bool trial_call(const Trial *trial, Runner *runner, int64_t calls, void (*extra)(int64_t amount),
-                int64_t amount, double *ns);
+bool trial_call(const Trial *trial, Contestant *contestant, int64_t calls,
+                void (*extra)(int64_t amount), int64_t amount, double *ns);
 
 /* Visits each thread of the side's OpenMP pool, and fails the job if one was left in another
  * floating-point mode. Records how many there really are. */
-bool trial_inspect_pool(const Trial *trial, const Runner *runner);
+bool trial_inspect_pool(const Trial *trial, const Contestant *contestant);
 
 /* Opens the side's device of that name once, and gives NULL or why it is not here. */
 const char *device_open(const abba_device *device, abba_note note);

@@ -185,17 +185,17 @@ static bool plan(Output *output, const Trial *trial, int index, bool thorough, u
     return trial->op->reference || output->kept || answer_fail("out of memory");
 }
 
-static bool verify_runner(Trial *trial, Runner *runner, Output *outputs, int count, bool thorough,
-                          double *ns) {
-    bool computes = !(runner->version->flags & ABBA_COMPUTES_NOTHING);
-    answer_enter(runner->side);
+static bool verify_side(Trial *trial, Contestant *contestant, Output *outputs, int count,
+                        bool thorough, double *ns) {
+    bool computes = !(contestant->version->flags & ABBA_COMPUTES_NOTHING);
+    answer_enter(contestant->side);
     for (int i = 0; i < count; i++)
         if (!poison(&outputs[i]))
             return false;
-    runner->call.number = trial->call.number - 1;
-    trial_enter(trial, runner);
-    if (!trial_call(trial, runner, 1, NULL, 0, ns) || !trial_leave(runner) ||
-        (thorough && !trial_inspect_pool(trial, runner)) ||
+    contestant->call.number = trial->call.number - 1;
+    trial_enter(trial, contestant);
+    if (!trial_call(trial, contestant, 1, NULL, 0, ns) || !trial_leave(contestant) ||
+        (thorough && !trial_inspect_pool(trial, contestant)) ||
         !buffers_intact(&trial->buffers, thorough))
         return false;
     for (int i = 0; computes && i < count; i++)
@@ -213,10 +213,10 @@ bool verify(Trial *trial, bool thorough, uint64_t seed, double ns[2]) {
             right = plan(&outputs[count++], trial, i, thorough, seed);
     trial->call.number = (int64_t)(abba_random(seed, 0) >> 40);
     /* With no reference the before side goes first, so that it is the after side that differs. */
-    int first = !trial->op->reference && trial->runners[0].side != 0;
+    int first = !trial->op->reference && trial->contestants[0].side != 0;
     for (int turn = 0; right && turn < trial->count; turn++) {
         int i = turn ^ first;
-        right = verify_runner(trial, &trial->runners[i], outputs, count, thorough, &ns[i]);
+        right = verify_side(trial, &trial->contestants[i], outputs, count, thorough, &ns[i]);
     }
     for (int i = 0; i < count; i++)
         free(outputs[i].kept);

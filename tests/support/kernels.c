@@ -38,14 +38,14 @@ static bool call_and_inspect(Trial *trial, const Test *test, const char *label) 
             mprotect(buffer->open_begin, open, PROT_READ);
         }
     }
-    Runner *runner = &trial->runners[0];
+    Contestant *contestant = &trial->contestants[0];
     double ns = 0;
-    runner->call.number = -1;
-    trial_enter(trial, runner);
-    if (!trial_call(trial, runner, 1, NULL, 0, &ns) || !trial_leave(runner) ||
+    contestant->call.number = -1;
+    trial_enter(trial, contestant);
+    if (!trial_call(trial, contestant, 1, NULL, 0, &ns) || !trial_leave(contestant) ||
         !buffers_intact(&trial->buffers, false))
         return false;
-    test->inspect(&runner->call, label, test->context);
+    test->inspect(&contestant->call, label, test->context);
     return true;
 }
 
