@@ -1,17 +1,24 @@
-/* Keeps a kernel's threads from sharing a CPU. */
+/* Keeps a kernel's threads from sharing a CPU. On a loaded machine the scheduler may put two on
+ * one, where each spins through its time slice waiting for the other. */
 #ifndef WORKER_PINNING_H
 #define WORKER_PINNING_H
 
-#include "worker/modules.h"
+#include "worker/trial.h"
 
-/* If this process has one thread for each CPU that it may use, pins each to its own. On a loaded
- * machine the scheduler may put two on one CPU, where each spins through its time slice waiting
- * for the other. With fewer threads there is a choice of CPUs, and the scheduler makes it best. */
-void spread_threads(void);
+#include <sched.h>
 
-/* The same for an OpenMP team of two on two CPUs, where the other side has threads of its own.
- * The calling thread serves both, so it is set free again after each slice. */
-void spread_team(const Library *library, int threads);
-void spread_release_caller(void);
+/* The CPU for the index-th of `threads`, counting from CPU `first`; or -1 unless there is one for
+ * each and none to spare. Spare CPUs are a choice, which the scheduler makes best. A quota changes
+ * neither rule: it limits time and grants no CPU, and containers that chose would choose alike. */
+int pinning_cpu(const cpu_set_t *allowed, int first, int threads, int index);
+
+/* Pins the process's threads, unless the user binds them or OpenMP keeps replacing them: a new
+ * thread inherits the caller's one CPU. It may call the sides to find out, and so fail the job. */
+bool pinning_start(Trial *trial);
+/* Beside a side with threads of its own, only the other's team is pinned, a slice at a time. */
+void pinning_enter(const Contestant *contestant);
+void pinning_leave(void);
+/* Frees them all. False if a thread was replaced after all, which spoils the times. */
+bool pinning_stop(Trial *trial);
 
 #endif

@@ -58,20 +58,15 @@ static bool estimate(const Trial *trial, Contestant *contestant, double first_ns
 static bool choose_slicing(Trial *trial, const Job *job, const double first_ns[2], Slicing *slicing,
                            double call_ns[2]) {
     int last = trial->count - 1;
-    bool own_threads =
-        (trial->contestants[0].version->flags | trial->contestants[last].version->flags) &
-        ABBA_OWN_THREADS;
     /* A device's clock is coarse, and a slice should not be mostly its first launch. */
-    double slice_ns = trial->buffers.device || own_threads ? MILLISECOND : 50 * MICROSECOND;
-    if (!own_threads && !trial->buffers.device)
-        spread_threads();
+    double slice_ns = trial->buffers.device || trial->own_threads ? MILLISECOND : 50 * MICROSECOND;
     for (int i = 0; i <= last; i++)
         if (!estimate(trial, &trial->contestants[i], first_ns[i], slice_ns, &call_ns[i]))
             return false;
     *slicing = (Slicing){.calls = 1, .cold = job->cold};
     /* An idle OpenMP thread spins for some milliseconds before it sleeps. */
     bool long_calls = fmin(call_ns[0], call_ns[last]) > 200 * MILLISECOND;
-    slicing->settle_ns = own_threads && !long_calls ? 15 * MILLISECOND : 0;
+    slicing->settle_ns = trial->own_threads && !long_calls ? 15 * MILLISECOND : 0;
     if (job->cold)
         return true;
     slicing->calls = (int64_t)fmax(1, round(slice_ns / sqrt(call_ns[0] * call_ns[last])));
@@ -80,14 +75,14 @@ static bool choose_slicing(Trial *trial, const Job *job, const double first_ns[2
     return true;
 }
 
+/* `ns` comes in as the side's last slice, and goes out as this one. */
 static bool time_slice(const Trial *trial, Contestant *contestant, const Slicing *slicing,
                        Planter *planter, double *ns) {
     trial_enter(trial, contestant);
-    bool beside_pool = slicing->settle_ns > 0 && !(contestant->version->flags & ABBA_OWN_THREADS);
-    if (beside_pool)
-        spread_team(contestant->library, contestant->call.threads);
+    if (slicing->settle_ns > 0)
+        pinning_enter(contestant);
     /* A side far slower than the other gains nothing from a lead-in that costs a second. */
-    int64_t lead_in = planter->recent_ns[0] > 200 * MILLISECOND ? 0 : slicing->lead_in_calls;
+    int64_t lead_in = *ns > 200 * MILLISECOND ? 0 : slicing->lead_in_calls;
     if (lead_in && !trial_call(trial, contestant, lead_in, NULL, 0, ns))
         return false;
     for (double end = cpu_now_ns() + slicing->settle_ns; cpu_now_ns() < end;)
@@ -98,8 +93,7 @@ static bool time_slice(const Trial *trial, Contestant *contestant, const Slicing
     int64_t steps = planter_steps(planter);
     if (!trial_call(trial, contestant, slicing->calls, steps ? planter_work : NULL, steps, ns))
         return false;
-    if (beside_pool)
-        spread_release_caller();
+    pinning_leave();
     *ns = fmax(*ns, 1);
     planter_observe(planter, *ns);
     return trial_leave(contestant);
@@ -109,7 +103,7 @@ static bool time_slice(const Trial *trial, Contestant *contestant, const Slicing
 typedef struct {
     Slicing slicing;
     Planter planters[2];
-    double ns[2][MOST_PAIRS];
+    double last_ns[2], ns[2][MOST_PAIRS];
     bool preempted[MOST_PAIRS];
     int pairs;
 } Slices;
@@ -135,8 +129,9 @@ static bool time_pair(Trial *trial, Slices *slices, uint64_t seed) {
     for (int turn = 0; turn < trial->count; turn++) {
         int side = (int)((first + (uint64_t)turn) % (uint64_t)trial->count);
         if (!time_slice(trial, &trial->contestants[side != trial->contestants[0].side],
-                        &slices->slicing, &slices->planters[side], &slices->ns[side][pair]))
+                        &slices->slicing, &slices->planters[side], &slices->last_ns[side]))
             return false;
+        slices->ns[side][pair] = slices->last_ns[side];
     }
     slices->preempted[pair] = preemptions() != earlier;
     return true;
@@ -197,7 +192,7 @@ static void answer_times(Slices *slices, int sides) {
         answer->ns[side] = median(slices->ns[side], slices->pairs) / (double)slices->slicing.calls;
 }
 
-bool time_trial(Trial *trial, const Job *job, const double first_ns[2], double setup_ns) {
+static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], double setup_ns) {
     static Slices slices;
     double call_ns[2] = {0};
     slices.pairs = 0;
@@ -205,8 +200,9 @@ bool time_trial(Trial *trial, const Job *job, const double first_ns[2], double s
         return false;
     for (int i = 0; i < trial->count; i++) {
         Contestant *contestant = &trial->contestants[i];
+        slices.last_ns[contestant->side] = call_ns[i] * (double)slices.slicing.calls;
         planter_start(&slices.planters[contestant->side], contestant->plant,
-                      call_ns[i] * (double)slices.slicing.calls, job->order_seed);
+                      slices.last_ns[contestant->side], job->order_seed);
         contestant->call.number = trial->call.number;
     }
     if (!time_pairs(trial, &slices, job->order_seed, fmax(10 * MILLISECOND, 2 * setup_ns)))
@@ -214,4 +210,9 @@ bool time_trial(Trial *trial, const Job *job, const double first_ns[2], double s
     drop_preempted(&slices);
     answer_times(&slices, trial->count);
     return true;
+}
+
+bool time_trial(Trial *trial, const Job *job, const double first_ns[2], double setup_ns) {
+    return pinning_start(trial) && time_slices(trial, job, first_ns, setup_ns) &&
+           (pinning_stop(trial) || time_slices(trial, job, first_ns, setup_ns));
 }

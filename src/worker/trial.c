@@ -99,6 +99,7 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
         answer_enter(side);
         if (!choose_version(contestant, trial, job))
             return false;
+        trial->own_threads |= (contestant->version->flags & ABBA_OWN_THREADS) != 0;
     }
     answer_enter(last);
     const abba_device *device = library_device(&libraries[last], job->device);

@@ -22,6 +22,7 @@ typedef struct {
     void *gaps[2];     /* in the heap, ahead of what each contestant prepares */
     double prepare_ns; /* what preparing them all took */
     int count;
+    bool own_threads;  /* a side has a pool that is not OpenMP's */
     bool sides_differ; /* in threads or floating-point mode, so the pool must be told each time */
 } Trial;
 
