@@ -2,7 +2,8 @@
 # code of the tool, of the worker and of tests/support/. `make check-ROOM-NAME` runs one.
 #
 # A fragment tests/ROOM/build.mk can add to CHECKS (quick, basic packages only) and to
-# EXTRA_CHECKS, and can give a check the fixtures that it needs as prerequisites.
+# EXTRA_CHECKS, and can give a check the fixtures that it needs as prerequisites. A check that leaves
+# something out prints `SKIPPED: what: why` on standard output, for the final tally.
 
 TEST_SOURCES := $(sort $(wildcard tests/*/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,$(TOOL_OUT)/%.o,$(wildcard tests/support/*.c))
@@ -30,6 +31,4 @@ $(foreach test,$(TEST_SOURCES:.c=),\
 
 include $(sort $(wildcard tests/*/build.mk))
 
-.PHONY: check check-extra $(CHECKS) $(EXTRA_CHECKS)
-check: $(CHECKS) ## correctness
-check-extra: $(EXTRA_CHECKS) ## the slower checks, which need more packages
+include tests/tally.mk

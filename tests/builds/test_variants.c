@@ -104,11 +104,10 @@ static void thread_counts_pair_and_the_log_keeps_them(void **state) {
     assert_has_line(ladder.out, "^fill/rows=40/cols=50/threads=3 ");
     g_auto(Run) again = abba("compare ladder/samples.log");
     assert_string_equal(again.out, ladder.out);
-    g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
-    g_autofree char *figure =
-        gnuplot ? read_file(scratch_path("project/ladder/speedup.svg")) : NULL;
-    if (figure)
-        assert_contains(figure, "Speed-up over 1 thread");
+    if (!have_program("gnuplot", "the speed-up figure"))
+        return;
+    g_autofree char *figure = read_file(scratch_path("project/ladder/speedup.svg"));
+    assert_contains(figure, "Speed-up over 1 thread");
 }
 
 static void each_side_gets_its_instruction_set(void **state) {

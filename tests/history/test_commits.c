@@ -45,6 +45,7 @@ static void bisect_names_culprits_and_touches_nothing(void **state) {
     assert_contains(run.out, "but the reference gives");
     assert_contains(run.err, "bisect.svg");
     g_auto(Run) after = in_project(FINGERPRINT);
+    assert_contains(before.out, " ./tuning.h\n");
     assert_string_equal(after.out, before.out);
     expect_prose("git reset -q --hard && git bisect reset", 0, "main");
 }

@@ -9,4 +9,4 @@ $(RESIZE_VECTORS_RUNNER): $(RESIZE_VECTORS_RUNNER).o $(TEST_LIBRARY)
 check-resize-vectors: $(RESIZE_VECTORS_RUNNER) $(KERNEL_MODULE)
 	$(Q)if [ -f $(call quote,$(RESIZE_VECTORS)) ]; then \
 	  $(TEST_ENVIRONMENT) $(RESIZE_VECTORS_RUNNER) $(call quote,$(RESIZE_VECTORS)); \
-	else echo $@ skipped: there is no $(call quote,$(RESIZE_VECTORS)); fi
+	else echo SKIPPED: published resize answers: there is no $(call quote,$(RESIZE_VECTORS)); fi

@@ -1,5 +1,6 @@
 /* The ceiling has no answer to check, but it must write all that it is credited with, and no more.
  */
+#include "support/kernels.h"
 #include "support/test.h"
 #include "worker/answer.h"
 #include "worker/cpu.h"
@@ -20,7 +21,7 @@ static int find_ceilings(void **state) {
         return 1;
     const abba_version *version;
     for (int i = 0; (version = library_version_at(&library, i)); i++)
-        if (g_str_equal(version->name, "ceiling") && version->isa && cpu_has(version->isa))
+        if (g_str_equal(version->name, "ceiling") && runs_here(version))
             ceilings[ceiling_count++] = version;
     return ceiling_count == 0;
 }
@@ -68,15 +69,22 @@ static void it_declines_bytes_that_the_buffers_lack(void **state) {
     assert_contains(ceilings[0]->prepare(&doubles), "do not fit");
 }
 
+/* Arithmetic leaves no trace but its time. No core does 1,000 flops a nanosecond, and a loaded
+ * machine only takes longer. */
 static void many_flops_replace_the_traffic(void **state) {
     (void)state;
-    abba_call call = call_with(10, 10, 0);
-    call.layout.work.flops = 1e8;
-    assert_null(ceilings[0]->prepare(&call));
-    output[MARGIN] = -1;
-    ceilings[0]->run(&call);
-    ceilings[0]->release(&call);
-    assert_true(output[MARGIN] == -1);
+    for (int i = 0; i < ceiling_count; i++) {
+        abba_call call = call_with(10, 10, 0);
+        call.layout.work.flops = 1e8;
+        assert_null(ceilings[i]->prepare(&call));
+        output[MARGIN] = -1;
+        double start = cpu_now_ns();
+        ceilings[i]->run(&call);
+        double ns = cpu_now_ns() - start;
+        ceilings[i]->release(&call);
+        assert_true(output[MARGIN] == -1);
+        assert_true(ns > call.layout.work.flops / 1000);
+    }
 }
 
 int main(void) {

@@ -5,4 +5,4 @@ EXTRA_CHECKS += check-shared-logs
 check-shared-logs: $(TOOL)
 	$(Q)if [ -d $(SHARED)/logs ]; then \
 	  python3 $(SHARED)/check-logs && python3 tests/log/real_logs.py $(ABBA) $(SHARED)/logs; \
-	else echo "check-shared-logs: skipped, since there is no $(SHARED)/logs"; fi
+	else echo "SKIPPED: real logs: there is no $(SHARED)/logs"; fi

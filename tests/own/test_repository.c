@@ -42,6 +42,7 @@ static void each_side_runs_its_own_code_and_nothing_is_touched(void **state) {
     expect(PERF, 3, "after: y[0]");
     expect(PERF "--before '' --after first", 3, "before: y[0]");
     g_auto(Run) after = in_project(FINGERPRINT);
+    assert_contains(before.out, " ./notes\n");
     assert_string_equal(after.out, before.out);
 }
 

@@ -161,10 +161,8 @@ static void test_the_reports(void **state) {
 }
 
 static void test_the_figures_keep_names_as_text(void **state) {
-    char *gnuplot = g_find_program_in_path("gnuplot");
-    if (!gnuplot)
-        skip();
-    g_free(gnuplot);
+    if (!have_program("gnuplot", "the figures"))
+        _skip(__FILE__, __LINE__);
     add_case(*state, (Case){"`false`_50%/n=1", 100, 800, 300, {4, 5, 0.9}});
     g_autoptr(Scoreboard) board = typical_board(*state);
     g_autoptr(Figure) speed_up = speed_up_figure(board);

@@ -8,11 +8,8 @@
 #define ALL_FILES "distribution.png distribution.svg forest.png forest.svg junit.xml " REPORTS
 
 static void need_gnuplot(void) {
-    char *gnuplot = g_find_program_in_path("gnuplot");
-    bool missing = !gnuplot;
-    g_free(gnuplot);
-    if (missing)
-        skip();
+    if (!have_program("gnuplot", "the figures"))
+        _skip(__FILE__, __LINE__);
 }
 
 /* Compares the record into the scratch directory `out`, after the shell's `prefix`. */

@@ -17,6 +17,13 @@ typedef struct {
     void *context;
 } Test;
 
+bool runs_here(const abba_version *version) {
+    if (!version->isa || cpu_has(version->isa))
+        return true;
+    say_skipped(version->isa, "this CPU lacks it");
+    return false;
+}
+
 static const Library *built_in_kernels(void) {
     static Exchange own_exchange;
     static Library library;
@@ -75,7 +82,7 @@ static void run_all(const char *case_text, abba_caches caches, const Test *test)
     const abba_version *version;
     for (int i = 0; (version = library_version_at(library, i)); i++) {
         if (!g_str_equal(version->op, op->name) || (version->flags & ABBA_COMPUTES_NOTHING) ||
-            (version->isa && !cpu_has(version->isa)))
+            !runs_here(version))
             continue;
         g_strlcpy(job.sides[0].version, version->name, NAME_SIZE);
         g_strlcpy(job.sides[0].isa, version->isa ? version->isa : "", NAME_SIZE);

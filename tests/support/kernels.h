@@ -3,6 +3,10 @@
 #define TESTS_SUPPORT_KERNELS_H
 
 #include <abba.h>
+#include <stdbool.h>
+
+/* Whether this CPU has the version's instruction set. If not, says that it was skipped. */
+bool runs_here(const abba_version *version);
 
 /* Looks at one version's result. The call has the buffers and their layout; `label` names the
  * version, its instruction set and its threads, for messages. */

@@ -28,6 +28,20 @@ void check_status(const Run *run, int expected, const char *file, int line) {
     _fail(file, line);
 }
 
+void say_skipped(const char *what, const char *why) {
+    g_autofree char *line = g_strdup_printf("SKIPPED: %s: %s", what, why);
+    if (!g_quark_try_string(line))
+        print_message("%s\n", g_intern_string(line));
+}
+
+gboolean have_program(const char *program, const char *what) {
+    g_autofree char *path = g_find_program_in_path(program);
+    g_autofree char *why = g_strconcat(program, " is not installed", NULL);
+    if (!path)
+        say_skipped(what, why);
+    return path != NULL;
+}
+
 static char *scratch_directory;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {

@@ -16,6 +16,14 @@
 #define fail_msg(...) \
     (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__), abort())
 
+/* Tells the tally of `make check` that a part did not run. skip_because also ends the test. */
+void say_skipped(const char *what, const char *why);
+#define skip_because(why) (say_skipped(__func__, why), _skip(__FILE__, __LINE__))
+#undef skip
+#define skip() skip_because("it gives no reason")
+/* Whether the program is on the PATH. If not, says that `what` was skipped. */
+gboolean have_program(const char *program, const char *what);
+
 #define assert_close(actual, expected, tolerance) \
     check_close(actual, expected, tolerance, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, TRUE, __FILE__, __LINE__)
