@@ -34,7 +34,7 @@ static bool same_buffers(const abba_operator *op, const abba_layout *layout, con
 }
 
 /* Each side reads the case by its own operator, whose parameters may have another order. */
-static bool choose_version(Contestant *contestant, const Trial *trial, const Job *job) {
+static bool choose_version(Contestant *contestant, Trial *trial, const Job *job) {
     const JobSide *side = &job->sides[contestant->side];
     const abba_operator *op = case_operator(contestant->library, job->case_text);
     if (!op || !case_parse(op, job->case_text, &contestant->call))
@@ -52,6 +52,7 @@ static bool choose_version(Contestant *contestant, const Trial *trial, const Job
                                op->buffers[i].name, contestant->call.layout.elements[i], most);
     contestant->version =
         library_version(contestant->library, op->name, side->version, job->device, side->isa);
+    trial->own_threads |= contestant->version && (contestant->version->flags & ABBA_OWN_THREADS);
     return contestant->version;
 }
 
@@ -99,7 +100,6 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
         answer_enter(side);
         if (!choose_version(contestant, trial, job))
             return false;
-        trial->own_threads |= (contestant->version->flags & ABBA_OWN_THREADS) != 0;
     }
     answer_enter(last);
     const abba_device *device = library_device(&libraries[last], job->device);
