@@ -30,4 +30,15 @@ typedef struct {
     bool skip_lacking; /* a case that one side lacks is skipped there, and not added or removed */
 } Plan;
 
+/* How many values the after side takes. They are numbered from 1. */
+static inline int step_count(const Plan *plan) {
+    return plan->sweep ? (int)g_strv_length(plan->steps) - 1 : 1;
+}
+
+/* The caller frees it. */
+static inline char *name_at_step(const Plan *plan, const char *name, int step) {
+    return step_count(plan) > 1 ? g_strconcat(name, "/", plan->sweep, "=", plan->steps[step], NULL)
+                                : g_strdup(name);
+}
+
 #endif

@@ -45,8 +45,11 @@ static void add_removed(const Plan *plan, const LiveSide *before, Side *side) {
         const char *device = g_strrstr(old->name, "/device=");
         g_autofree char *name =
             device ? g_strndup(old->name, device - old->name) : g_strdup(old->name);
-        if (!g_hash_table_contains(listed, name))
-            side_benchmark(side, old->name)->stored_ns = summarize(old).median_ns;
+        for (int step = 1; step <= step_count(plan) && !g_hash_table_contains(listed, name);
+             step++) {
+            g_autofree char *full = name_at_step(plan, old->name, step);
+            side_benchmark(side, full)->stored_ns = summarize(old).median_ns;
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 /* Seeded simulations of whole paired runs, early stopping included. */
 #include "judge/paired.h"
+#include "support/records.h"
 #include "support/test.h"
 
 #include <gsl/gsl_randist.h>

@@ -1,5 +1,6 @@
 /* Which benchmarks are compared with which, and what becomes of the rest. */
 #include "judge/family.h"
+#include "judge/overview.h"
 #include "support/records.h"
 #include "support/test.h"
 

@@ -42,7 +42,7 @@ typedef struct {
 } Case;
 
 /* Three rounds, whose log ratios are the true one and 0.01 either side of it. */
-static void add_rounds(Benchmark *theirs, Benchmark *ours, double ns, double speed_up) {
+static void add_pairs(Benchmark *theirs, Benchmark *ours, double ns, double speed_up) {
     for (int round = -1; round <= 1; round++) {
         benchmark_add(theirs, ns * speed_up, 1);
         add_round(ours, ns, 1, exp(0.01 * round) / speed_up, exp(0.01 * round) / speed_up);
@@ -56,7 +56,7 @@ static void add_case(const Yardstick *yardsticks, Case given) {
         theirs->bytes = ours->bytes = given.bytes;
         theirs->flops = ours->flops = given.flops;
         if (given.speed_ups[i] > 0)
-            add_rounds(theirs, ours, given.ns, given.speed_ups[i]);
+            add_pairs(theirs, ours, given.ns, given.speed_ups[i]);
         else
             benchmark_end(theirs, OUTCOME_SKIPPED, "no such version");
     }
@@ -161,10 +161,8 @@ static void test_the_reports(void **state) {
 }
 
 static void test_the_figures_keep_names_as_text(void **state) {
-    char *gnuplot = g_find_program_in_path("gnuplot");
-    if (!gnuplot)
-        skip();
-    g_free(gnuplot);
+    if (!have_program("gnuplot", "the figures"))
+        _skip(__FILE__, __LINE__);
     add_case(*state, (Case){"`false`_50%/n=1", 100, 800, 300, {4, 5, 0.9}});
     g_autoptr(Scoreboard) board = typical_board(*state);
     g_autoptr(Figure) speed_up = peers_figure(board);

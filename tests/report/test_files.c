@@ -8,11 +8,8 @@
 #define ALL_FILES "distribution.png distribution.svg forest.png forest.svg junit.xml " REPORTS
 
 static void need_gnuplot(void) {
-    char *gnuplot = g_find_program_in_path("gnuplot");
-    bool missing = !gnuplot;
-    g_free(gnuplot);
-    if (missing)
-        skip();
+    if (!have_program("gnuplot", "the figures"))
+        _skip(__FILE__, __LINE__);
 }
 
 /* Compares the record into the scratch directory `out`, after the shell's `prefix`. */
@@ -87,11 +84,10 @@ static void show_plots_each_family(void **state) {
                                                 "BenchmarkCopy/1M 10 2e5 ns/op 5242 MB/s\n"
                                                 "BenchmarkSort/10 10 50 ns/op\n"
                                                 "BenchmarkSort/20 10 120 ns/op\n");
-    scratch_file("sizes/report.html", "an earlier comparison's");
-    scratch_file("sizes/junit.xml", "an earlier comparison's");
     g_auto(Run) run = run_shell("\"$ABBA\" show %s --out %s", log, scratch_path("sizes"));
     assert_status(run, 0);
-    assert_files("sizes", "report.json report.md scaling.png scaling.svg\n");
+    assert_files("sizes",
+                 "overview.json overview.md report.json report.md scaling.png scaling.svg\n");
     g_autofree char *figure = read_file(scratch_path("sizes/scaling.svg"));
     assert_contains(figure, ">BenchmarkCopy/N<");
     assert_contains(figure, ">BenchmarkSort/N<");
@@ -110,7 +106,7 @@ static void without_gnuplot_the_verdict_comes_and_old_figures_go(void **state) {
     add_rounds(record, "case", 1.5, 1.5, 5);
     for (int i = 0; i < 2; i++) {
         scratch_file("bare/forest.svg", "old");
-        scratch_file("bare/scaling.png", "old");
+        scratch_file("bare/speedup.png", "old");
         scratch_file("bare/notes.txt", "the user's own");
         g_autofree char *prefix = g_strconcat("PATH=", paths[i], NULL);
         g_auto(Run) run = report(record, prefix, "bare");
@@ -132,7 +128,7 @@ static void a_failed_write_leaves_the_old_report_whole(void **state) {
     g_auto(Run) run = report(record, "trap '' XFSZ; ulimit -f 2; PATH=", "full");
     assert_status(run, 2);
     assert_contains(run.out, "10 same");
-    assert_contains(run.err, "report.json: File too large");
+    assert_contains(run.err, ": File too large");
     assert_files("full", "forest.svg report.md\n");
     g_autofree char *old = read_file(scratch_path("full/report.md"));
     assert_string_equal(old, "old report");

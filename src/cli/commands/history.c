@@ -1,7 +1,7 @@
 #include "cli/history_line.h"
 #include "judge/history/from_logs.h"
 #include "judge/history/steps.h"
-#include "log/folder.h"
+#include "log/read/folder.h"
 
 static bool history_of_logs(Invocation *call, GError **error) {
     const char *folder = call->operands[0];

@@ -3,7 +3,7 @@
 #include "judge/config.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
-#include "log/folder.h"
+#include "log/read/folder.h"
 #include "stats/segments.h"
 
 #include <math.h>

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     abba_caches caches;
-    double cpus, free_memory;
+    double free_memory;
     Worker *worker;
     GPtrArray *served; /* the entries that the living worker has run */
     bool warned_of_threads;
@@ -135,10 +135,7 @@ static bool list_cases(Run *run, int target, int step, GError **error) {
     g_autoptr(Worker) first = worker_new(plan->timeout), second = worker_new(plan->timeout);
     for (guint i = 0; i < plan->cases->len; i++) {
         g_autofree char *plain = case_name(plan->cases->pdata[i], device);
-        g_autofree char *name =
-            plan->sweep && plan->steps[2]
-                ? g_strconcat(plain, "/", plan->sweep, "=", plan->steps[step], NULL)
-                : g_strdup(plain);
+        g_autofree char *name = name_at_step(plan, plain, step);
         guint owner = plan->shard.count ? shard_owner(i, plan->shard.count) : 0;
         if (owner)
             record_place(run->record, name, owner);
@@ -160,12 +157,10 @@ static bool list_cases(Run *run, int target, int step, GError **error) {
 
 static bool open_modules(Run *run, GError **error) {
     Plan *plan = &run->plan;
-    Modules modules = {host_caches(),      host_cpus(),
-                       host_free_memory(), worker_new(plan->timeout),
-                       g_ptr_array_new(),  false};
+    Modules modules = {host_caches(), host_free_memory(), worker_new(plan->timeout),
+                       g_ptr_array_new(), false};
     run->state = g_memdup2(&modules, sizeof modules);
-    int steps = plan->sweep ? (int)g_strv_length(plan->steps) - 1 : 1,
-        targets = run->sides[0]->target_count;
+    int steps = step_count(plan), targets = run->sides[0]->target_count;
     plan->goal.sharing = plan->goal.sharing ?: plan->cases->len * (guint)(steps * targets);
     for (int i = 0; i < steps * targets; i++)
         if (!list_cases(run, i % targets, 1 + i / targets, error))
