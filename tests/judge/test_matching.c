@@ -121,7 +121,7 @@ static void families_are_found_by_size(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         add_times(record, BEFORE, names[i], 100, 1);
     g_autoptr(Overview) overview = overview_new(record, NULL, NULL);
-    g_autoptr(GPtrArray) families = find_families(overview);
+    g_autoptr(GPtrArray) families = find_families(overview->sides);
     g_autoptr(GString) found = g_string_new(NULL);
     for (guint i = 0; i < families->len; i++) {
         const SizeFamily *family = families->pdata[i];
