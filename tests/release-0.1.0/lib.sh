@@ -36,7 +36,7 @@ fail() {
 
 skip() { echo "SKIPPED: $title, $1: $2"; }
 
-finish() { echo "$title: $commands commands did as they did then"; }
+finish() { echo "$title: passed (commands run: $commands)"; }
 
 # exits STATUS COMMAND...: the status may be a choice, as in 0,1.
 exits() {
