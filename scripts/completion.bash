@@ -21,21 +21,21 @@ _abba_candidates() {
         "$program" --help | awk '/^  [a-z]/ { print $1 } END { print "--help\n--version" }'
         return
     fi
-    case $previous in
-    --format) "$program" "$command" --help | grep -e '--format=' | grep -Eow 'text|markdown|json|html|junit' ;;
-    --isa) printf '%s\n' scalar avx2 avx512 neon ;;
-    --device) printf '%s\n' cpu gpu ;;
-    --before | --after | --side | --anchor) _abba_revisions && compgen -f -- "$word" ;;
-    *)
-        if [[ $word == -* ]]; then
-            "$program" "$command" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p'
-        elif [[ $previous =~ ^(perf|run|check|calibrate|scoreboard|history|bisect)$ ]]; then
-            _abba_suites "$program"
-        elif [[ $previous != -* && $command =~ ^(history|bisect)$ ]]; then
-            _abba_revisions
-        fi
-        ;;
-    esac
+    # A flag's line is "--NAME=VALUE", where the value may list its choices as A|B.
+    local help value=
+    help=$("$program" "$command" --help)
+    [[ $previous == --* && $help =~ " $previous="([^ ]+) ]] && value=${BASH_REMATCH[1]}
+    if [[ $value == *'|'* ]]; then
+        printf '%s\n' "${value//|/$'\n'}"
+    elif [[ $value == SIDE || $value == REVISION ]]; then
+        _abba_revisions && compgen -f -- "$word"
+    elif [[ $word == -* ]]; then
+        sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' <<<"$help"
+    elif ((COMP_CWORD == 2)) && [[ $help =~ \]\ \[?SUITE ]]; then
+        _abba_suites "$program"
+    elif [[ $previous != -* && $help =~ SUITE\ (RANGE|GOOD) ]]; then
+        _abba_revisions
+    fi
 }
 
 # Names are matched here, since compgen -W would expand them.

@@ -1,6 +1,6 @@
 #include "cli/deliver.h"
 
-#include "system/home.h"
+#include "system/host.h"
 #include "system/terminal.h"
 
 #include <stdio.h>

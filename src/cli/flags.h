@@ -18,6 +18,9 @@ typedef struct {
     const char *summary, *example;
 } Command;
 
+/* Defines NAME_command, which the function NAME_main runs. */
+#define COMMAND(name, ...) const Command name##_command = {#name, name##_main, __VA_ARGS__}
+
 /* The groups of flags that go together. */
 #define SIDE_FLAGS " side var device "
 #define RUN_FLAGS " threads isa seed timeout "

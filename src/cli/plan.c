@@ -1,7 +1,6 @@
 #include "cli/plan.h"
 
 #include "source/project.h"
-#include "system/home.h"
 #include "system/host.h"
 #include "system/name_set.h"
 

@@ -8,7 +8,7 @@
 static const Runner *const runners[] = {
     [SIDE_MODULES] = &module_runner, [SIDE_PROGRAM] = &program_runner};
 
-static void describe_run(const Run *run) {
+static void describe_run(const LiveRun *run) {
     const Plan *plan = &run->plan;
     for (guint i = 0; i < run->record->sides->len; i++) {
         Side *side = record_side(run->record, i);
@@ -21,7 +21,7 @@ static void describe_run(const Run *run) {
 }
 
 /* What `abba merge` checks. It comes before the rounds, while the source is what was built. */
-static void describe_shard(Run *run) {
+static void describe_shard(LiveRun *run) {
     Shard shard = run->plan.shard;
     for (guint i = 0; i < run->record->sides->len; i++) {
         g_autofree char *code = live_side_code(run->sides[i]);
@@ -38,7 +38,7 @@ bool measure_more(Record *record, const Plan *plan, const LiveSide *before, cons
                   GError **error) {
     const Runner *runner = runners[after->kind];
     g_autoptr(GPtrArray) warnings = warnings_new(), tasks = g_ptr_array_new();
-    Run run = {*plan, 1, {before ?: after, after}, record, warnings, tasks, NULL};
+    LiveRun run = {*plan, 1, {before ?: after, after}, record, warnings, tasks, NULL};
     run.plan.timeout = plan->timeout > 0 ? plan->timeout : runner->timeout;
     if (isnan(plan->budget)) {
         run.plan.budget = plan->goal.most ? INFINITY : runner->budget;

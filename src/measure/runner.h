@@ -28,18 +28,18 @@ typedef struct {
     GPtrArray *warnings;
     GPtrArray *tasks; /* of Task, which the runner owns */
     void *state;      /* the runner's */
-} Run;
+} LiveRun;
 
 typedef struct {
     double timeout; /* where the plan has none */
     double budget;  /* likewise, with the rounds that are run even past it */
     guint sure_rounds;
     /* Adds the tasks, their cases where it knows them yet, and the sides' settings. */
-    bool (*open)(Run *run, GError **error);
+    bool (*open)(LiveRun *run, GError **error);
     /* Gives each case that is not done a sample on its sides, or ends it. */
-    bool (*round)(Run *run, Task *task, GError **error);
+    bool (*round)(LiveRun *run, Task *task, GError **error);
     /* Completes the record, and frees the state and the tasks. It follows even a failed `open`. */
-    void (*close)(Run *run);
+    void (*close)(LiveRun *run);
 } Runner;
 
 extern const Runner module_runner, program_runner;

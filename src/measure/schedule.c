@@ -21,7 +21,7 @@ static bool wants_round(Goal goal, const Task *task, CaseRun *item) {
     return !item->done && (task->rounds == 0 || after->samples->len > 0);
 }
 
-static void count_open(const Run *run, Task *task) {
+static void count_open(const LiveRun *run, Task *task) {
     task->open = task->rounds == 0 && task->cases->len == 0;
     for (guint i = 0; i < task->cases->len && task->rounds < PAIRED_LAST_LOOK; i++)
         task->open += wants_round(run->plan.goal, task, task->cases->pdata[i]);
@@ -36,7 +36,7 @@ static double claim(const Task *task) {
 }
 
 /* Every task gets its first round, whatever the budget: a wrong kernel must never slip through. */
-static Task *next_task(const Run *run, double seconds_left, guint *open) {
+static Task *next_task(const LiveRun *run, double seconds_left, guint *open) {
     Task *next = NULL;
     for (guint i = 0; i < run->tasks->len; i++) {
         Task *task = run->tasks->pdata[i];
@@ -48,7 +48,7 @@ static Task *next_task(const Run *run, double seconds_left, guint *open) {
     return next;
 }
 
-bool schedule_rounds(const Runner *runner, Run *run, GError **error) {
+bool schedule_rounds(const Runner *runner, LiveRun *run, GError **error) {
     const Plan *plan = &run->plan;
     for (guint i = 0; i < run->tasks->len; i++)
         count_open(run, run->tasks->pdata[i]);

@@ -5,6 +5,6 @@
 #include "measure/runner.h"
 
 /* Runs rounds until no case wants another, the budget ends or the user interrupts. */
-bool schedule_rounds(const Runner *runner, Run *run, GError **error);
+bool schedule_rounds(const Runner *runner, LiveRun *run, GError **error);
 
 #endif

@@ -278,7 +278,6 @@ const char *target_absent(const Target *target) {
 void live_side_describe(const LiveSide *live, Side *side) {
     const Target *first = &live->targets[0];
     const GPtrArray *here = first->catalog->isas_here;
-    g_autofree char *threads = g_strdup_printf("%d", first->job_side.threads);
     g_autofree char *devices = g_strjoin(",", first->device, live->targets[1].device, (char *)NULL);
     side_set(side, "source", *live->source ? live->source : "working tree");
     if (*live->version)
@@ -287,7 +286,7 @@ void live_side_describe(const LiveSide *live, Side *side) {
         side_set(side, "variables", live->variables);
     trees_to_side(&live->trees, side);
     side_set(side, "device", devices);
-    side_set(side, "threads", threads);
+    side_format(side, "threads", "%d", first->job_side.threads);
     side_set(side, "isa", *first->job_side.isa ? first->job_side.isa : here->pdata[here->len - 1]);
     /* The module with the operators speaks first, and a peer's only adds to that. */
     for (int t = 0; t < live->target_count; t++) {

@@ -67,17 +67,38 @@ void host_describe(Side *side) {
     abba_caches caches = host_caches();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    g_autofree char *os =
-        g_strdup_printf("%s %s %s", system.sysname, system.release, system.machine);
     g_autofree char *cpu = processor_name(system.machine);
-    g_autofree char *cpus = g_strdup_printf("%g", host_cpus());
-    g_autofree char *sizes =
-        g_strdup_printf("L1 %d KiB, L2 %d KiB, L3 %d KiB", (int)(caches.l1 >> 10),
-                        (int)(caches.l2 >> 10), (int)(caches.l3 >> 10));
     side_set(side, "date", date);
     side_set(side, "host", system.nodename);
-    side_set(side, "os", os);
+    side_format(side, "os", "%s %s %s", system.sysname, system.release, system.machine);
     side_set(side, "cpu", cpu);
-    side_set(side, "cpus", cpus);
-    side_set(side, "caches", sizes);
+    side_format(side, "cpus", "%g", host_cpus());
+    side_format(side, "caches", "L1 %d KiB, L2 %d KiB, L3 %d KiB", (int)(caches.l1 >> 10),
+                (int)(caches.l2 >> 10), (int)(caches.l3 >> 10));
+}
+
+static bool has_templates(const char *directory) {
+    g_autofree char *templates = g_build_filename(directory, "plots", NULL);
+    return g_file_test(templates, G_FILE_TEST_IS_DIR);
+}
+
+/* The executable lies in PREFIX/bin, or somewhere under a checkout's build/. Nothing is compiled
+ * in, so an installation can be moved. */
+const char *home_directory(void) {
+    static char *home;
+    if (home)
+        return home;
+    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *beside = g_path_get_dirname(executable ? executable : ".");
+    home = g_canonicalize_filename("../share/abba", beside);
+    if (has_templates(home))
+        return home;
+    g_free(home);
+    home = g_steal_pointer(&beside);
+    while (strlen(home) > 1 && !has_templates(home)) {
+        char *parent = g_path_get_dirname(home);
+        g_free(home);
+        home = parent;
+    }
+    return home;
 }

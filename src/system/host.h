@@ -1,4 +1,4 @@
-/* What this machine is, and how much of it this process may use. */
+/* What this machine is, where abba lies on it, and how much of it this process may use. */
 #ifndef SYSTEM_HOST_H
 #define SYSTEM_HOST_H
 
@@ -16,5 +16,8 @@ double host_cpus(void);
 
 /* Bytes that can be taken without swapping or meeting a container's limit. */
 double host_free_memory(void);
+
+/* The directory that holds abba's own plots/, suites/ and kernels/. */
+const char *home_directory(void);
 
 #endif

@@ -63,6 +63,20 @@ static void new_sources_are_built_whatever_their_names(void **state) {
            3, "after: y[0]");
 }
 
+static void shards_of_other_code_are_not_merged(void **state) {
+    (void)state;
+#define SHARD(index, out)                                                                 \
+    "$ABBA perf blur --before HEAD --threads 1 --rounds 1 --shard " index "/2 --out " out \
+    " >/dev/null; "
+    expect(SHARD("1", "s1") SHARD("2", "s2") "$ABBA merge s1 s2", 0, "inconclusive");
+    expect("echo '/* edited */' >>lib/d.c; " SHARD("2", "edited") "$ABBA merge s1 edited", 2,
+           "the after side (working tree) has another code");
+    expect("git commit -qam edited; " SHARD("2", "moved") "$ABBA merge s1 moved", 2,
+           "the before side (HEAD) has another code");
+    expect("sed -i 's/^code: .*/code: HEAD/' s?/samples.log; $ABBA merge s1 s2", 0,
+           "warning (code)");
+}
+
 static void a_missing_side_says_where_to_get_it(void **state) {
     (void)state;
     expect("rm -r baselines; " PERF, 2, "record one with `abba run SUITE --baseline`");
@@ -175,6 +189,7 @@ int main(void) {
         cmocka_unit_test_teardown(each_side_runs_its_own_code_and_nothing_is_touched, restore),
         cmocka_unit_test_teardown(stale_products_are_not_timed, restore),
         cmocka_unit_test_teardown(new_sources_are_built_whatever_their_names, restore),
+        cmocka_unit_test_teardown(shards_of_other_code_are_not_merged, restore),
         cmocka_unit_test_teardown(a_missing_side_says_where_to_get_it, restore),
         cmocka_unit_test_teardown(a_baseline_needs_committed_sources, restore),
         cmocka_unit_test_teardown(a_baseline_replays_after_a_squash_and_not_without_history,

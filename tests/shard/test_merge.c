@@ -121,6 +121,14 @@ static void lists_of_threads_and_removed_cases_come_once(void **state) {
     assert_contains(run.out, "4 inconclusive, 8 removed");
 }
 
+static void a_file_is_known_by_its_headers_too(void **state) {
+    (void)state;
+    expect("echo '#include \"body.h\"' >file.c; cp kernels/twice/twice.c body.h; for i in 1 2; "
+           "do " PERF "six --after file.c --shard $i/2 --out f$i; echo '/* edited */' >>body.h; "
+           "done; $ABBA merge f1 f2",
+           2, "has another code");
+}
+
 static void what_is_not_one_run_is_refused(void **state) {
     (void)state;
     static const char *const mistakes[][2] = {
@@ -194,6 +202,7 @@ int main(void) {
         cmocka_unit_test(each_shard_keeps_its_machine),
         cmocka_unit_test(a_difference_within_one_shard_is_not_hidden),
         cmocka_unit_test(lists_of_threads_and_removed_cases_come_once),
+        cmocka_unit_test(a_file_is_known_by_its_headers_too),
         cmocka_unit_test(what_is_not_one_run_is_refused),
         cmocka_unit_test(the_correction_is_that_of_one_machine),
     };

@@ -23,7 +23,7 @@ static bool parse_planted(const char *text, GArray *planted, GError **error) {
                 text);
 }
 
-static bool run_calibrate(Invocation *call, GError **error) {
+static bool calibrate_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
     g_autoptr(GArray) planted = g_array_new(FALSE, FALSE, sizeof(double));
     if (!parse_planted(flag_text(call, "plant") ?: "0,1,2,5,10", planted, error) ||
@@ -57,15 +57,10 @@ static bool run_calibrate(Invocation *call, GError **error) {
     return deliver(call, &report, NULL, error);
 }
 
-const Command calibrate_command = {
-    "calibrate",
-    run_calibrate,
-    "measure the error rates of abba itself on this machine",
-    "SUITE",
-    1,
-    1,
+COMMAND(
+    calibrate, "measure the error rates of abba itself on this machine", "SUITE", 1, 1,
     "plant every passes limit sharing no-usual format out filter margin" SIDE_FLAGS TIMING_FLAGS,
     REPORT_CALIBRATION,
     "Measure abba itself on this machine: compare two builds of the same code many times,\n"
     "with and without planted slowdowns. With --out, also draw the power curve.",
-    "abba calibrate quick --out plots/out"};
+    "abba calibrate quick --out plots/out");

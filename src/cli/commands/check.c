@@ -16,7 +16,7 @@ static void count(void *counts, Outcome outcome, const char *name, const char *d
     ((guint *)counts)[outcome]++;
 }
 
-static bool check(Invocation *call, GError **error) {
+static bool check_main(Invocation *call, GError **error) {
     if (call->operands[0])
         ignore_flags(call, "shapes", "a suite's own cases are checked");
     else
@@ -39,15 +39,9 @@ static bool check(Invocation *call, GError **error) {
     return counts[OUTCOME_TIMED] || counts[OUTCOME_FAILED] || fail(error, "nothing was checked");
 }
 
-const Command check_command = {
-    "check",
-    check,
-    "check kernels against their references",
-    "[SUITE]",
-    0,
-    1,
-    "version shapes filter" SIDE_FLAGS RUN_FLAGS,
-    .summary =
-        "Check every version, on every instruction set here, against its reference: at random\n"
-        "shapes with 1 to 3 threads. With a suite, check one version at that suite's cases.",
-    "abba check --filter 'resize_*' --seed 7"};
+COMMAND(check, "check kernels against their references", "[SUITE]", 0, 1,
+        "version shapes filter" SIDE_FLAGS RUN_FLAGS,
+        .summary =
+            "Check every version, on every instruction set here, against its reference: at random\n"
+            "shapes with 1 to 3 threads. With a suite, check one version at that suite's cases.",
+        "abba check --filter 'resize_*' --seed 7");

@@ -1,7 +1,7 @@
 #include "cli/deliver.h"
 #include "log/log.h"
 
-static bool compare(Invocation *call, GError **error) {
+static bool compare_main(Invocation *call, GError **error) {
     const char *old_path = call->operands[0], *new_path = call->operands[1];
     if (g_str_equal(old_path, "-") && g_strcmp0(new_path, "-") == 0)
         return fail(error, "standard input can be only one of the two logs");
@@ -15,14 +15,7 @@ static bool compare(Invocation *call, GError **error) {
     return comparison && deliver(call, comparison, NULL, error);
 }
 
-const Command compare_command = {
-    "compare",
-    compare,
-    "compare two logs, or the two sides of one",
-    "OLD [NEW]",
-    1,
-    2,
-    "rename" GATE_FLAGS,
-    REPORT_COMPARISON,
-    "Compares two logs, or the two sides of one. - is standard input.",
-    "abba compare old.json new.json --rename '^BM_Old=BM_New' --format markdown"};
+COMMAND(compare, "compare two logs, or the two sides of one", "OLD [NEW]", 1, 2,
+        "rename" GATE_FLAGS, REPORT_COMPARISON,
+        "Compares two logs, or the two sides of one. - is standard input.",
+        "abba compare old.json new.json --rename '^BM_Old=BM_New' --format markdown");

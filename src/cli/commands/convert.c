@@ -2,7 +2,7 @@
 #include "log/log.h"
 #include "system/terminal.h"
 
-static bool convert(Invocation *call, GError **error) {
+static bool convert_main(Invocation *call, GError **error) {
     g_autoptr(Record) record = log_read(call->operands[0], error);
     if (record && record->warnings->len)
         notice("warnings kept in the converted log: %u; `abba show` lists them",
@@ -10,14 +10,8 @@ static bool convert(Invocation *call, GError **error) {
     return record && log_write(record, flag_text(call, "output") ?: "-", error);
 }
 
-const Command convert_command = {
-    "convert",
-    convert,
-    "rewrite any readable log in the native format",
-    "LOG",
-    1,
-    1,
-    "output",
-    .summary = "Rewrites any readable log in the native format, by default to standard output.\n"
-               "- is standard input.",
-    "abba convert results.json -o results.log"};
+COMMAND(convert, "rewrite any readable log in the native format", "LOG", 1, 1, "output",
+        .summary =
+            "Rewrites any readable log in the native format, by default to standard output.\n"
+            "- is standard input.",
+        "abba convert results.json -o results.log");

@@ -1,7 +1,7 @@
 #include "cli/plan.h"
 #include "system/host.h"
 
-static bool env(Invocation *call, GError **error) {
+static bool env_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
     g_autoptr(LiveSide) side =
         live_start(&live, call, false, error) ? live_side_open(&live.request, error) : NULL;
@@ -15,13 +15,6 @@ static bool env(Invocation *call, GError **error) {
     return deliver(call, here, NULL, error);
 }
 
-const Command env_command = {"env",
-                             env,
-                             "print the machine and the features of the build",
-                             "",
-                             0,
-                             0,
-                             "format" SIDE_FLAGS,
-                             REPORT_ENVIRONMENT,
-                             "Print the machine and the build's features, as logs record them.",
-                             "abba env --var DEBUG=1 --format json"};
+COMMAND(env, "print the machine and the features of the build", "", 0, 0, "format" SIDE_FLAGS,
+        REPORT_ENVIRONMENT, "Print the machine and the build's features, as logs record them.",
+        "abba env --var DEBUG=1 --format json");

@@ -26,7 +26,7 @@ static bool history_of_logs(Invocation *call, GError **error) {
 }
 
 /* As in git, a side of the dots that is left out is HEAD. */
-static bool history(Invocation *call, GError **error) {
+static bool history_main(Invocation *call, GError **error) {
     const char *range = call->operands[1];
     if (!range)
         return history_of_logs(call, error);
@@ -41,19 +41,12 @@ static bool history(Invocation *call, GError **error) {
                           *ends[1] ? ends[1] : "HEAD", error);
 }
 
-const Command history_command = {
-    "history",
-    history,
-    "measure each commit in a range, and find steps and creep",
-    "SUITE RANGE | FOLDER",
-    1,
-    2,
-    "anchor vary var fresh device format out filter margin" TIMING_FLAGS,
-    REPORT_HISTORY,
-    "Pair each commit that changed the kernels with one anchor, and find steps and creep.\n"
-    "RANGE is OLD..NEW, or a revision for all its history. The rounds are kept under\n"
-    "baselines/history/, so a second run measures only what is new.\n"
-    "--rounds and --budget limit each pairing of two commits on one case.\n"
-    "A FOLDER holds logs in any format that abba reads; they are unpaired.",
-    "abba history quick HEAD~20..HEAD --out plots/out\n"
-    "  abba history nightly-logs --margin 5"};
+COMMAND(history, "measure each commit in a range, and find steps and creep", "SUITE RANGE | FOLDER",
+        1, 2, "anchor vary var fresh device format out filter margin" TIMING_FLAGS, REPORT_HISTORY,
+        "Pair each commit that changed the kernels with one anchor, and find steps and creep.\n"
+        "RANGE is OLD..NEW, or a revision for all its history. The rounds are kept under\n"
+        "baselines/history/, so a second run measures only what is new.\n"
+        "--rounds and --budget limit each pairing of two commits on one case.\n"
+        "A FOLDER holds logs in any format that abba reads; they are unpaired.",
+        "abba history quick HEAD~20..HEAD --out plots/out\n"
+        "  abba history nightly-logs --margin 5");

@@ -1,6 +1,6 @@
 #include "cli/flags.h"
 #include "source/conf.h"
-#include "system/home.h"
+#include "system/host.h"
 
 #include <stdio.h>
 
@@ -35,7 +35,7 @@ static void print_next_steps(const char *source, const char *suite, bool project
                source, suite, source, ending, source, suite, ending, source);
 }
 
-static bool init(Invocation *call, GError **error) {
+static bool init_main(Invocation *call, GError **error) {
     const char *given = call->operands[0];
     bool project = flag_text(call, "project");
     if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,47}(\\.(c|cc|cpp|cxx))?\\z", given, G_REGEX_RAW,
@@ -60,13 +60,6 @@ static bool init(Invocation *call, GError **error) {
     return true;
 }
 
-const Command init_command = {
-    "init",
-    init,
-    "write an example kernel and its suite",
-    "NAME",
-    1,
-    1,
-    "project",
-    .summary = "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.",
-    "abba init blur"};
+COMMAND(init, "write an example kernel and its suite", "NAME", 1, 1, "project",
+        .summary = "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.",
+        "abba init blur");

@@ -45,7 +45,7 @@ static void add_target(GArray *rows, const Target *target, const Filter *filter)
     }
 }
 
-static bool list(Invocation *call, GError **error) {
+static bool list_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
     g_autoptr(LiveSide) side =
         live_start(&live, call, false, error) ? live_side_open(&live.request, error) : NULL;
@@ -60,13 +60,6 @@ static bool list(Invocation *call, GError **error) {
     return deliver(call, &(Inventory){rows, optional}, NULL, error);
 }
 
-const Command list_command = {"list",
-                              list,
-                              "list the operators and their versions",
-                              "",
-                              0,
-                              0,
-                              "format filter" SIDE_FLAGS,
-                              REPORT_INVENTORY,
-                              "List the operators, their parameters and their versions.",
-                              "abba list --filter 'resize_*'"};
+COMMAND(list, "list the operators and their versions", "", 0, 0, "format filter" SIDE_FLAGS,
+        REPORT_INVENTORY, "List the operators, their parameters and their versions.",
+        "abba list --filter 'resize_*'");

@@ -35,7 +35,7 @@ static bool check_out(const Invocation *call, GError **error) {
     return true;
 }
 
-static bool merge(Invocation *call, GError **error) {
+static bool merge_main(Invocation *call, GError **error) {
     JudgeOptions options = judge_options(call);
     g_autoptr(Record) record =
         check_out(call, error) ? read_and_merge(call->operands, error) : NULL;
@@ -43,16 +43,9 @@ static bool merge(Invocation *call, GError **error) {
     return comparison && deliver(call, comparison, record, error);
 }
 
-const Command merge_command = {
-    "merge",
-    merge,
-    "join the shards of a run, and judge them together",
-    "SHARD...",
-    1,
-    G_MAXUINT,
-    GATE_FLAGS,
-    REPORT_COMPARISON,
-    "Joins the shards of `abba perf --shard I/N`, and judges them as one run.\n"
-    "A SHARD is its --out directory, or the samples.log there.\n"
-    "The cases of a missing shard fail; a doubled shard or another run's is refused.",
-    "abba merge shard-1 shard-2 shard-3 --out report"};
+COMMAND(merge, "join the shards of a run, and judge them together", "SHARD...", 1, G_MAXUINT,
+        GATE_FLAGS, REPORT_COMPARISON,
+        "Joins the shards of `abba perf --shard I/N`, and judges them as one run.\n"
+        "A SHARD is its --out directory, or the samples.log there.\n"
+        "The cases of a missing shard fail; a doubled shard or another run's is refused.",
+        "abba merge shard-1 shard-2 shard-3 --out report");

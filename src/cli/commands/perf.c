@@ -120,7 +120,7 @@ static Record *measure_programs(Invocation *call, Live *live, GError **error) {
     return measure(&live->plan, before, after, error);
 }
 
-static bool perf(Invocation *call, GError **error) {
+static bool perf_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
     g_autoptr(Record) record = first_given(call, "before-exec after-exec")
                                    ? measure_programs(call, &live, error)
@@ -141,13 +141,9 @@ static bool perf(Invocation *call, GError **error) {
     return comparison && deliver(call, comparison, record, error);
 }
 
-const Command perf_command = {
-    "perf",
-    perf,
-    "measure two sides in interleaved rounds, and judge each case",
-    "SUITE | --before-exec COMMAND --after-exec COMMAND",
-    0,
-    1,
+COMMAND(
+    perf, "measure two sides in interleaved rounds, and judge each case",
+    "SUITE | --before-exec COMMAND --after-exec COMMAND", 0, 1,
     "before after before-var after-var no-replay before-exec after-exec rename shard dry-run "
     "device" TIMING_FLAGS GATE_FLAGS,
     REPORT_COMPARISON,
@@ -158,4 +154,4 @@ const Command perf_command = {
     "With --before-exec and --after-exec, the sides are programs that print their own times.\n"
     "Their budget defaults to the longer of 60 s and 10 rounds, and their timeout to 600 s.",
     "abba perf resize --before @v2 --out plots/out\n"
-    "  abba perf --before-exec old/bench --after-exec new/bench"};
+    "  abba perf --before-exec old/bench --after-exec new/bench");

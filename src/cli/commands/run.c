@@ -45,7 +45,7 @@ static bool save(const Record *record, const char *path, bool aside, GError **er
     return saved;
 }
 
-static bool run(Invocation *call, GError **error) {
+static bool run_main(Invocation *call, GError **error) {
     bool baseline = flag_text(call, "baseline");
     if (!flag_text(call, "output") == !baseline)
         return fail(error, "give either -o LOG or --baseline; see `abba run --help`");
@@ -81,13 +81,7 @@ static bool run(Invocation *call, GError **error) {
                 call->status && (baseline || g_file_test(path, G_FILE_TEST_IS_REGULAR)), error);
 }
 
-const Command run_command = {"run",
-                             run,
-                             "record one side in a log",
-                             "SUITE -o LOG",
-                             1,
-                             1,
-                             "output baseline note filter" SIDE_FLAGS TIMING_FLAGS,
-                             .summary =
-                                 "Check and time one side, ten rounds a case, and write a log.",
-                             "abba run quick --side @v2 -o v2.log"};
+COMMAND(run, "record one side in a log", "SUITE -o LOG", 1, 1,
+        "output baseline note filter" SIDE_FLAGS TIMING_FLAGS,
+        .summary = "Check and time one side, ten rounds a case, and write a log.",
+        "abba run quick --side @v2 -o v2.log");

@@ -4,7 +4,7 @@
 /* A suite's own budget is for one pair of sides, and a scoreboard has several. */
 #define SECONDS_A_CASE 12.0
 
-static bool scoreboard(Invocation *call, GError **error) {
+static bool scoreboard_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
     if (!live_start(&live, call, false, error))
         return false;
@@ -19,15 +19,8 @@ static bool scoreboard(Invocation *call, GError **error) {
     return deliver(call, board, NULL, error);
 }
 
-const Command scoreboard_command = {
-    "scoreboard",
-    scoreboard,
-    "pair the kernels with every peer and the ceiling",
-    "SUITE",
-    1,
-    1,
-    "against format out filter" SIDE_FLAGS TIMING_FLAGS,
-    REPORT_SCOREBOARD,
-    "Pair one side with every peer and the ceiling, and give its speed-up over\n"
-    "each case's best peer. --rounds is the number against that peer (default 5).",
-    "abba scoreboard tensor --filter 'shuffling*' --out plots/out"};
+COMMAND(scoreboard, "pair the kernels with every peer and the ceiling", "SUITE", 1, 1,
+        "against format out filter" SIDE_FLAGS TIMING_FLAGS, REPORT_SCOREBOARD,
+        "Pair one side with every peer and the ceiling, and give its speed-up over\n"
+        "each case's best peer. --rounds is the number against that peer (default 5).",
+        "abba scoreboard tensor --filter 'shuffling*' --out plots/out");

@@ -4,7 +4,7 @@
 #include "log/log.h"
 #include "system/terminal.h"
 
-static bool show(Invocation *call, GError **error) {
+static bool show_main(Invocation *call, GError **error) {
     g_autoptr(Record) record = log_read(call->operands[0], error);
     g_autoptr(Overview) overview = record ? overview_new(record, call->filter, error) : NULL;
     g_autoptr(GPtrArray) families = overview && call->out ? find_families(overview->sides) : NULL;
@@ -13,15 +13,7 @@ static bool show(Invocation *call, GError **error) {
     return overview && deliver(call, overview, NULL, error);
 }
 
-const Command show_command = {
-    "show",
-    show,
-    "summarize and audit one log",
-    "LOG",
-    1,
-    1,
-    "format out filter",
-    REPORT_OVERVIEW,
-    "Summarizes one log in any known format, and warns of impossible figures.\n"
-    "With --out, also plots time and throughput against size. - is standard input.",
-    "abba show baselines/quick.log"};
+COMMAND(show, "summarize and audit one log", "LOG", 1, 1, "format out filter", REPORT_OVERVIEW,
+        "Summarizes one log in any known format, and warns of impossible figures.\n"
+        "With --out, also plots time and throughput against size. - is standard input.",
+        "abba show baselines/quick.log");

@@ -1,6 +1,5 @@
 /* The runner of modules: a round is one case, in a fresh worker that loads both sides. */
-#include "measure/floor.h"
-#include "measure/settings.h"
+#include "measure/runners/module_record.h"
 #include "side/worker_process.h"
 #include "system/host.h"
 #include "system/terminal.h"
@@ -29,11 +28,11 @@ typedef struct {
     bool warned_of_threads;
 } Modules;
 
-static const Target *target_of(const Run *run, const Entry *entry, int side) {
+static const Target *target_of(const LiveRun *run, const Entry *entry, int side) {
     return &run->sides[side]->targets[entry->target];
 }
 
-static JobSide job_side(const Run *run, const Entry *entry, int side) {
+static JobSide job_side(const LiveRun *run, const Entry *entry, int side) {
     JobSide wanted = target_of(run, entry, side)->job_side;
     const char *sweep = run->plan.sweep,
                *value = sweep ? run->plan.steps[side ? entry->step : 0] : NULL;
@@ -58,7 +57,7 @@ static double stored_median(const LiveSide *side, const char *name) {
     return summarize(same ? side_find(stored, name) : NULL).median_ns;
 }
 
-static void join_side(const Run *run, Entry *entry, int side, const char *name,
+static void join_side(const LiveRun *run, Entry *entry, int side, const char *name,
                       const Answer *answer) {
     const LiveSide *live = run->sides[side];
     const Target *target = target_of(run, entry, side);
@@ -91,7 +90,7 @@ static void skip_if_too_large(const Entry *entry, double bytes, double free_memo
 
 /* A case that the before side refuses is new, and one whose operator the after side lacks is
  * removed. Any other refusal is the suite's mistake. A crash is no refusal: it fails the case. */
-static bool list_case(Run *run, Entry *entry, const char *name, Worker *const *workers,
+static bool list_case(LiveRun *run, Entry *entry, const char *name, Worker *const *workers,
                       GError **error) {
     int last = (int)run->record->sides->len - 1;
     const Answer *answers[2] = {0};
@@ -129,7 +128,7 @@ static bool list_case(Run *run, Entry *entry, const char *name, Worker *const *w
                    answers[last]->reason);
 }
 
-static bool list_cases(Run *run, int target, int step, GError **error) {
+static bool list_cases(LiveRun *run, int target, int step, GError **error) {
     const Plan *plan = &run->plan;
     const char *device = run->sides[0]->targets[target].device;
     g_autoptr(Worker) first = worker_new(plan->timeout), second = worker_new(plan->timeout);
@@ -155,7 +154,7 @@ static bool list_cases(Run *run, int target, int step, GError **error) {
     return true;
 }
 
-static bool open_modules(Run *run, GError **error) {
+static bool open_modules(LiveRun *run, GError **error) {
     Plan *plan = &run->plan;
     Modules modules = {host_caches(), host_free_memory(), worker_new(plan->timeout),
                        g_ptr_array_new(), false};
@@ -170,7 +169,7 @@ static bool open_modules(Run *run, GError **error) {
 }
 
 /* Seeds depend on the case's text and its round alone, so a filtered run replays a full one's. */
-static Job job_for(const Run *run, const Entry *entry) {
+static Job job_for(const LiveRun *run, const Entry *entry) {
     const Modules *modules = run->state;
     guint64 seed = abba_random(run->plan.seed, g_str_hash(entry->item->text));
     Job job = {
@@ -209,7 +208,7 @@ static double to_six_digits(double value) {
     return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.6g", value), NULL);
 }
 
-static void add_round(Run *run, const Entry *entry, const Job *job, const Answer *answer) {
+static void add_round(LiveRun *run, const Entry *entry, const Job *job, const Answer *answer) {
     Modules *modules = run->state;
     for (int i = 0; i < entry->side_count; i++) {
         Benchmark *benchmark = entry->run.sides[entry->sides[i]];
@@ -229,7 +228,7 @@ static void add_round(Run *run, const Entry *entry, const Job *job, const Answer
 }
 
 /* The after side must be right even where the before side cannot run. */
-static bool check_after_alone(const Run *run, const Entry *entry, Job job, GError **error) {
+static bool check_after_alone(const LiveRun *run, const Entry *entry, Job job, GError **error) {
     /* A yardstick lacks many operators, and the after side is checked in full beside the others. */
     job.thorough = !*job.sides[0].version;
     job.kind = JOB_VERIFY;
@@ -242,7 +241,7 @@ static bool check_after_alone(const Run *run, const Entry *entry, Job job, GErro
     return reply;
 }
 
-static bool take_ending(Run *run, const Entry *entry, const Job *job, const Answer *answer,
+static bool take_ending(LiveRun *run, const Entry *entry, const Job *job, const Answer *answer,
                         GError **error) {
     bool skipped = answer->status == STATUS_SKIPPED || answer->status == STATUS_OTHER_BUFFERS;
     end_entry(entry, answer->side, skipped ? OUTCOME_SKIPPED : OUTCOME_FAILED, answer->reason);
@@ -255,7 +254,7 @@ static bool take_ending(Run *run, const Entry *entry, const Job *job, const Answ
 }
 
 /* A round that gives no time costs nothing: a hang must not eat the other cases' budget. */
-static bool run_round(Run *run, Task *task, GError **error) {
+static bool run_round(LiveRun *run, Task *task, GError **error) {
     Modules *modules = run->state;
     Entry *entry = (Entry *)task;
     double start = seconds_now();
@@ -272,7 +271,7 @@ static bool run_round(Run *run, Task *task, GError **error) {
     return true;
 }
 
-static void close_modules(Run *run) {
+static void close_modules(LiveRun *run) {
     Modules *modules = run->state;
     for (guint i = 0; i < run->tasks->len; i++) {
         g_autofree Entry *entry = run->tasks->pdata[i];

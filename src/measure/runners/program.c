@@ -39,7 +39,7 @@ static void describe_host(Record *record) {
     }
 }
 
-static bool describe_programs(const Run *run, const Printout *printouts, GError **error) {
+static bool describe_programs(const LiveRun *run, const Printout *printouts, GError **error) {
     if (!printout_side(&printouts[0])->benchmarks->len &&
         !printout_side(&printouts[1])->benchmarks->len)
         return fail(error, "neither command gave a result:\n  before: %s\n  after: %s",
@@ -57,7 +57,7 @@ static bool describe_programs(const Run *run, const Printout *printouts, GError 
     return true;
 }
 
-static bool run_round(Run *run, Task *task, GError **error) {
+static bool run_round(LiveRun *run, Task *task, GError **error) {
     double start = seconds_now();
     Printout printouts[2] = {0};
     bool sound = true;
@@ -78,13 +78,13 @@ static bool run_round(Run *run, Task *task, GError **error) {
     return sound;
 }
 
-static bool open_programs(Run *run, GError **error) {
+static bool open_programs(LiveRun *run, GError **error) {
     (void)error;
     run->state = pairing_new(run);
     return true;
 }
 
-static void close_programs(Run *run) {
+static void close_programs(LiveRun *run) {
     pairing_finish(run->state);
 }
 

@@ -13,12 +13,12 @@ typedef struct {
 
 struct Pairing {
     Task task; /* its cases are Tracks */
-    Run *run;
+    LiveRun *run;
     GHashTable *tracks_by_name;
     Record *lone; /* samples from rounds in which the other side did not time the case */
 };
 
-Pairing *pairing_new(Run *run) {
+Pairing *pairing_new(LiveRun *run) {
     Pairing *pairing = g_new(Pairing, 1);
     *pairing = (Pairing){{.name = "the programs", .cases = g_ptr_array_new_with_free_func(g_free)},
                          run,
@@ -134,7 +134,7 @@ static void fail_side(Side *side, const Printout *printout) {
 }
 
 bool pairing_add(Pairing *pairing, const Printout printouts[2], GError **error) {
-    Run *run = pairing->run;
+    LiveRun *run = pairing->run;
     const Filter *filter = run->plan.filter;
     const GPtrArray *tracks = pairing->task.cases;
     g_autoptr(GPtrArray) repeated = warnings_new();

@@ -8,7 +8,7 @@
 typedef struct Pairing Pairing;
 
 /* Gives the run its one task, whose cases are those that the programs print. */
-Pairing *pairing_new(Run *run);
+Pairing *pairing_new(LiveRun *run);
 
 /* Adds a round, before's printout first. A case gains a sample if both sides timed it and it is not
  * yet done. A program's fault fails all its cases, unless it is contained. False on a bad

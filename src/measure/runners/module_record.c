@@ -1,6 +1,8 @@
-#include "measure/settings.h"
+#include "measure/runners/module_record.h"
 
 #include "system/host.h"
+
+#include <math.h>
 
 /* A worker gives LLVM's OpenMP runtime to both sides if either links it. */
 static void note_shared_runtime(const LiveSide *const *live, Record *record) {
@@ -59,7 +61,7 @@ static void describe_sweep(const Plan *plan, Record *record) {
     side_set(record_side(record, 1), plan->sweep, later);
 }
 
-static void warn_of_oversubscription(const Run *run) {
+static void warn_of_oversubscription(const LiveRun *run) {
     int threads = run->sides[0]->targets[0].job_side.threads;
     for (char **step = run->plan.steps; step && *step; step++)
         threads = MAX(threads, (int)g_ascii_strtoll(*step, NULL, 10));
@@ -70,7 +72,7 @@ static void warn_of_oversubscription(const Run *run) {
                      threads, host_cpus());
 }
 
-void describe_modules(const Run *run) {
+void describe_modules(const LiveRun *run) {
     const Plan *plan = &run->plan;
     Record *record = run->record;
     for (guint i = 0; i < record->sides->len; i++) {
@@ -90,4 +92,29 @@ void describe_modules(const Run *run) {
     mark_intended(run->sides, record);
     if (plan->cases->len == plan->suite->cases->len && plan->shard.index <= 1)
         add_removed(plan, run->sides[0], record_side(record, 0));
+}
+
+/* Rates per nanosecond, set well above the best that is sold, so that only the impossible is
+ * flagged. A core: 6 GHz, moving 256 bytes or doing 128 flops a cycle, and 250 GB/s from memory.
+ * A GPU: 50 TB/s from its caches, 16 TB/s from memory and 400 TFLOP/s in float32. */
+typedef struct {
+    double cache_bytes, memory_bytes, flops;
+} Rates;
+
+static const Rates core = {1536, 250, 768}, gpu = {50e3, 16e3, 400e3};
+
+void warn_if_under_floor(const Benchmark *benchmark, const char *label, const abba_work *work,
+                         int threads, abba_caches caches, GPtrArray *warnings) {
+    const Rates *rates = threads ? &core : &gpu;
+    /* Threads may spread over several last-level caches, of a core or so each at the worst. */
+    double cached = threads ? (double)(caches.l2 + caches.l3) * threads : 256e6;
+    double bytes = work->bytes_read + work->bytes_written;
+    double moving = fmax(bytes / rates->cache_bytes, (bytes - cached) / rates->memory_bytes);
+    double floor = fmax(moving, work->flops / rates->flops) / MAX(threads, 1);
+    double median = summarize(benchmark).median_ns;
+    if (median < floor)
+        warnings_add(warnings, WARNING_IMPLAUSIBLE, benchmark->name,
+                     "%s%s%.4g ns is under the %.4g ns that its declared work must take on any "
+                     "hardware: the work is not being done, or is declared wrongly",
+                     label ?: "", label ? ": " : "", median, floor);
 }
