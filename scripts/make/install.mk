@@ -9,15 +9,16 @@ installed = $(call quote,$(DESTDIR)$(PREFIX)/$1)
 INSTALLED_FOLDERS = lib/abba libexec/abba share/abba share/doc/abba
 INSTALLED_FILES = bin/abba bin/abba-slurm include/abba.h lib/pkgconfig/abba.pc \
   share/man/man1/abba.1 share/bash-completion/completions/abba
-SHARED_DATA = include kernels suites scripts/init $(filter-out plots/out,$(wildcard plots/*)) \
-  $(wildcard baselines/*.log) baselines/published
+SHARED_DATA = include kernels suites scripts/init scripts/make/object scripts/make/objects.mk \
+  $(filter-out plots/out,$(wildcard plots/*)) $(wildcard baselines/*.log) baselines/published
 REMOVE_INSTALLED = rm -rf $(foreach path,$(INSTALLED_FOLDERS) $(INSTALLED_FILES),$(call installed,$(path)))
 
 .PHONY: install uninstall dist
 
 # The installed module stands in for a default build, so no variable of this make may reach it.
 build/default-side: $(KERNEL_MODULE) FORCE
-	$(Q)env -u CC MAKEFLAGS= make -s --no-print-directory -f kernels/build.mk side >$@
+	$(Q)env -u CC MAKEFLAGS= make -sB --no-print-directory -f kernels/build.mk \
+	  -f scripts/make/objects.mk side >$@
 
 build/abba.1: docs/abba.1.in scripts/man-page $(ABBA)
 	$(Q)scripts/man-page $(ABBA) <$< >$@

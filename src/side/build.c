@@ -4,6 +4,7 @@
 #include "system/host.h"
 #include "system/name_set.h"
 #include "system/process.h"
+#include "system/terminal.h"
 
 #include <errno.h>
 #include <math.h>
@@ -37,23 +38,74 @@ static void read_products(Build *build, const char *directory, const char *outpu
     }
 }
 
-bool build_tree(Build *build, const char *directory, const char *version, const char *device,
-                char **variables, GError **error) {
-    g_autofree char *jobs = g_strdup_printf("-j%.0f", ceil(host_cpus()));
-    g_autofree char *version_word = g_strconcat("VERSION=", version, NULL);
-    g_autofree char *device_word = g_strconcat("DEVICE=", device, NULL);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "make", "--silent", "--no-print-directory", jobs, "-f",
-                            "kernels/build.mk", "side", version_word, device_word, NULL);
-    if (variables)
-        g_strv_builder_addv(words, (const char **)variables);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-    g_autofree char *output =
-        tool_output((Launch){.argv = (const char **)argv, .directory = directory}, error);
+G_GNUC_PRINTF(2, 3) static void add_word(GPtrArray *words, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(words, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* With no terminal there is a line now and then, if ABBA_PROGRESS asks for it, as make does. */
+static void show_progress(const char *line, G_GNUC_UNUSED void *context) {
+    static guint count;
+    if (!g_str_has_prefix(line, "compiling "))
+        return;
+    progress("%s", line);
+    if (count++ % 10 == 0 && !isatty(STDERR_FILENO) && !g_strcmp0(g_getenv("ABBA_PROGRESS"), "1"))
+        notice("%s", line);
+}
+
+static bool run_make(Build *build, const char *directory, const KernelRequest *request,
+                     char **operators, GError **error) {
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    const char *const start[] = {"make", "-sB", "--no-print-directory", "-fkernels/build.mk"};
+    for (size_t i = 0; i < G_N_ELEMENTS(start); i++)
+        add_word(words, "%s", start[i]);
+    guint64 jobs = (guint64)ceil(host_cpus());
+    if (g_getenv("ABBA_JOBS"))
+        g_ascii_string_to_unsigned(g_getenv("ABBA_JOBS"), 10, 1, G_MAXINT, &jobs, NULL);
+    g_autofree char *store = project_scratch(request->root, "objects");
+    add_word(words, "-j%d", (int)jobs);
+    add_word(words, "-f%s/scripts/make/objects.mk", request->home);
+    add_word(words, "OBJECT_SCRIPT=%s/scripts/make/object", request->home);
+    add_word(words, "OBJECT_STORE=%s", store);
+    add_word(words, "OBJECT_ANNOUNCE=1");
+    add_word(words, "side");
+    add_word(words, "VERSION=%s", request->version);
+    add_word(words, "DEVICE=%s", request->device);
+    for (char **variable = request->variables; variable && *variable; variable++)
+        add_word(words, "%s", *variable);
+    if (operators) {
+        g_autofree char *names = g_strjoinv(" ", operators);
+        const char *copy = g_environ_getenv(request->variables, "COPY");
+        add_word(words, "COPY=part%s", copy ? copy : "");
+        add_word(words, "ONLY_OPERATORS=%s", names);
+        add_word(words, "ONLY_ISA=%s", request->isa ? request->isa : "");
+    }
+    g_ptr_array_add(words, NULL);
+    Launch make = {
+        .argv = (const char **)words->pdata, .directory = directory, .on_line = show_progress};
+    g_autofree char *output = tool_output(make, error);
     if (!output)
         return false;
     read_products(build, directory, output);
     return build->modules->len > 0 || fail(error, "kernels/build.mk named no module");
+}
+
+/* Make would expand anything else. */
+static bool is_plain(const char *name) {
+    return !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-")];
+}
+
+bool build_tree(Build *build, const char *directory, const KernelRequest *request, GError **error) {
+    bool in_part = request->operators && (!request->isa || is_plain(request->isa));
+    for (char **name = request->operators; in_part && *name; name++)
+        in_part = is_plain(*name);
+    if (in_part && run_make(build, directory, request, request->operators, NULL))
+        return true;
+    /* A part does not link if it calls code that was left out. */
+    return is_interrupted() ? fail(error, "interrupted")
+                            : run_make(build, directory, request, NULL, error);
 }
 
 char *build_compiler(void) {
@@ -82,13 +134,13 @@ static bool link_folder(const char *root, const char *name, GError **error) {
            fail(error, "cannot create %s: %s", link, g_strerror(errno));
 }
 
-bool build_installed(Build *build, const char *root, const char *version, const char *device,
-                     char **variables, GError **error) {
-    if (!variables && g_str_equal(device, "cpu") && take_installed_module(build, root, version))
+bool build_installed(Build *build, const char *root, const KernelRequest *request, GError **error) {
+    if (!request->variables && g_str_equal(request->device, "cpu") &&
+        take_installed_module(build, root, request->version))
         return true;
     g_autofree char *directory = project_scratch(root, "");
     return link_folder(root, "kernels", error) && link_folder(root, "include", error) &&
-           build_tree(build, directory, version, device, variables, error);
+           build_tree(build, directory, request, error);
 }
 
 static const char *variable(char **variables, const char *name, const char *otherwise) {

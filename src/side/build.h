@@ -17,14 +17,22 @@ typedef struct {
 void build_init(Build *build);
 void build_clear(Build *build);
 
-/* Builds by the directory's own kernels/build.mk. `variables` are K=V, or NULL. */
-bool build_tree(Build *build, const char *directory, const char *version, const char *device,
-                char **variables, GError **error);
+typedef struct {
+    const char *root, *home; /* the project, and abba's own directory */
+    const char *version, *device;
+    char **variables; /* K=V, or NULL */
+    /* With `operators`, only these can run, and only on `isa` (NULL: the widest here), though the
+     * modules list every version. With NULL, all can run, on every instruction set. */
+    char **operators;
+    const char *isa;
+} KernelRequest;
+
+/* Builds by the directory's own kernels/build.mk, from the objects that root's sides share. */
+bool build_tree(Build *build, const char *directory, const KernelRequest *request, GError **error);
 
 /* The same for an installed project, which is read-only: what `make install` built if that serves,
  * or else a build in the user's cache. */
-bool build_installed(Build *build, const char *root, const char *version, const char *device,
-                     char **variables, GError **error);
+bool build_installed(Build *build, const char *root, const KernelRequest *request, GError **error);
 
 /* What `cc --version` prints, or NULL. The caller frees it. */
 char *build_compiler(void);

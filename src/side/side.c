@@ -88,8 +88,10 @@ static bool build_kernels(LiveSide *live, const SideRequest *request, GError **e
         variables = g_environ_setenv(variables, "COPY", "1", TRUE);
     for (int i = 0; built && i < live->target_count; i++) {
         Target *target = &live->targets[i];
+        KernelRequest wanted = {request->root, request->home,      live->version, target->device,
+                                variables,     request->operators, request->isa};
         built = (project_builds_in_place(directory) ? build_tree : build_installed)(
-            &target->build, directory, live->version, target->device, variables, error);
+            &target->build, directory, &wanted, error);
     }
     return built;
 }
