@@ -17,12 +17,31 @@ else
 MISSING := $(shell CC='$(CC)' scripts/setup --missing $(or $(MAKECMDGOALS),all))
 $(if $(MISSING),$(error missing $(MISSING): run `make setup $(MAKECMDGOALS)`))
 
+# A build uses every CPU, unless -j says otherwise. Tests stay one at a time, and so do several
+# goals, as in `make clean all`. The make above this one may have been given the -j.
+PARALLEL_GOALS = all baseline check-large install peers perf perf-python scoreboard
+ifeq ($(filter-out $(PARALLEL_GOALS),$(MAKECMDGOALS))$(word 2,$(MAKECMDGOALS)),)
+DEFAULT_JOBS := $(if $(filter -j%,$(MAKEFLAGS) $(shell echo "$$MAKEFLAGS")),,\
+  -j$(shell env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc))
+MAKEFLAGS += $(DEFAULT_JOBS)
+endif
+
+# In front of a command, it names each folder once, when a file in it is out of date.
+SILENT = $(findstring s,$(firstword -$(MAKEFLAGS)))
+folder = $(subst $() ,/,$(wordlist 1,2,$(subst /, ,$(<D))))
+announce = $(if $(or $(SILENT),$(announced_$(folder))),,$(if $(filter-out FORCE,$?),\
+  $(eval announced_$(folder) = 1)echo building $(folder) >&2;))
+
 include kernels/build.mk
+include scripts/make/objects.mk
 include scripts/make/tool.mk
 include tests/build.mk
 include scripts/make/lint.mk
 include scripts/make/scoreboard.mk
 include scripts/make/install.mk
+
+# scripts/make/object decides whether these are up to date.
+$(KERNEL_OBJECTS) $(DESCRIPTOR_OBJECT): FORCE
 
 SUITE = quick
 BEFORE =
@@ -52,12 +71,17 @@ endif
 
 all: $(TOOL) $(KERNEL_MODULE) ## build/abba and the kernels
 
-perf: all ## compare with the baseline: [SUITE=quick] [BEFORE=side] [AFTER=side] [FILTER=glob] [ARGS=flags]
+# abba builds the kernels that these need. It follows a -j, and says how far it is unless -s is given.
+perf baseline: export ABBA_JOBS = $(patsubst -j%,%,$(filter-out $(DEFAULT_JOBS),$(filter -j%,$(MAKEFLAGS))))
+perf baseline: export ABBA_PROGRESS = $(if $(SILENT),,1)
+perf baseline: $(TOOL) $(filter all,$(MAKECMDGOALS))
+
+perf: ## compare with the baseline: [SUITE=quick] [BEFORE=side] [AFTER=side] [FILTER=glob] [ARGS=flags]
 	$(Q)$(ABBA) perf $(call quote,$(SUITE)) --out plots/out $(call option,--before,$(BEFORE)) \
 	  $(call option,--after,$(AFTER)) $(call option,--filter,$(FILTER)) \
 	  $(call variables,--before-var) $(call variables,--after-var) $(ARGS)
 
-baseline: all ## record baselines/SUITE.log from the committed kernels: [SUITE=quick] [NOTE='why'] [ARGS=flags]
+baseline: ## record baselines/SUITE.log from the committed kernels: [SUITE=quick] [NOTE='why'] [ARGS=flags]
 	$(Q)$(ABBA) run $(call quote,$(SUITE)) --baseline $(call option,--note,$(value NOTE)) \
 	  $(call variables,--var) $(ARGS)
 

@@ -11,17 +11,34 @@ TOOL_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(TOOL_PA
 TOOL_LIBS := $(shell pkg-config --libs $(TOOL_PACKAGES) 2>/dev/null) -lm
 TOOL_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -Isrc -Iinclude $(TOOL_INCLUDES)
 TOOL_FLAGS = -O2 -g $(SANITIZERS)
+TOOL_QUICK_FLAGS = -O1 $(if $(call on,DEBUG)$(call on,SANITIZE),,-g0)
 TOOL_OUT := build/tool/$(shell { $(CC) --version; \
-  echo $(call quote,$(CC) $(TOOL_FLAGS) $(C_WARNINGS)); } 2>&1 | cksum | cut -d' ' -f1)
+  echo $(call quote,$(CC) $(TOOL_FLAGS) $(TOOL_QUICK_FLAGS) $(C_WARNINGS)); } 2>&1 | cksum | cut -d' ' -f1)
 
 WORKER_SOURCES := $(sort $(wildcard src/worker/*.c))
 TOOL_SOURCES := $(filter-out $(WORKER_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
 WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(TOOL_OUT)/%.o)
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=$(TOOL_OUT)/%.o)
 
+COMPILE_TOOL = $(CC) $(TOOL_CPPFLAGS) $(C_WARNINGS) $(TOOL_FLAGS) $(QUICK_FLAGS) -MMD -MP -MT $@
+
+# Renamed into place, so that a killed build leaves no half of an object.
 $(TOOL_OUT)/%.o: %.c scripts/make/tool.mk
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(TOOL_CPPFLAGS) $(C_WARNINGS) $(TOOL_FLAGS) -MMD -MP -c $< -o $@
+	@$(announce)mkdir -p $(@D)
+	$(Q)$(COMPILE_TOOL) $(GLIB_FLAGS) -MF $(@:.o=.d) -c $< -o $@.new && mv $@.new $@
+
+# The tool only waits for the worker, so it is compiled for a quick build: less optimised, with
+# debugging information only for DEBUG=1 or SANITIZE=1, and with GLib's headers read once. The
+# worker holds the timing code, and takes none of this.
+GLIB_HEADER = $(TOOL_OUT)/glib-once.h
+$(TOOL_OBJECTS) $(GLIB_HEADER).gch: private QUICK_FLAGS = $(TOOL_QUICK_FLAGS)
+$(TOOL_OBJECTS): private GLIB_FLAGS = -include $(GLIB_HEADER)
+$(TOOL_OBJECTS): $(GLIB_HEADER).gch
+
+$(GLIB_HEADER).gch: scripts/make/tool.mk
+	@mkdir -p $(@D) && printf '#include <%s>\n' glib.h math.h stdio.h >$(GLIB_HEADER)
+	$(Q)$(subst -MMD,-MD,$(COMPILE_TOOL)) -MF $(GLIB_HEADER).d -x c-header $(GLIB_HEADER) -o $@.new && \
+	  mv $@.new $@
 
 $(TOOL_OUT)/abba: $(TOOL_OBJECTS)
 	$(Q)$(CC) $(TOOL_FLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
