@@ -26,11 +26,11 @@ DEFAULT_JOBS := $(if $(filter -j%,$(MAKEFLAGS) $(shell echo "$$MAKEFLAGS")),,\
 MAKEFLAGS += $(DEFAULT_JOBS)
 endif
 
-# In front of a command, it names each folder once, when a file in it is out of date.
+# In front of a command, it names each folder once. An object that is only checked does not count.
 SILENT = $(findstring s,$(firstword -$(MAKEFLAGS)))
 folder = $(subst $() ,/,$(wordlist 1,2,$(subst /, ,$(<D))))
-announce = $(if $(or $(SILENT),$(announced_$(folder))),,$(if $(filter-out FORCE,$?),\
-  $(eval announced_$(folder) = 1)echo building $(folder) >&2;))
+announce = $(if $(or $(SILENT),$(announced_$(folder)),$(and $(filter FORCE,$^),$(wildcard $@))),,\
+  $(eval announced_$(folder) = 1)echo building $(folder) >&2;)
 
 include kernels/build.mk
 include scripts/make/objects.mk

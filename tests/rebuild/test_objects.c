@@ -71,7 +71,8 @@ static void a_part_says_what_the_whole_would(void **state) {
             "grep '^feature-' ../whole.log | diff - ../part");
     expect(RUN "--filter 'left*' --side @v9", 2, "known: other, v1");
     expect(RUN "--isa sse", 2, "unknown instruction set 'sse'; known: scalar, neon, avx2, avx512");
-    expect("echo 'up n=1' >suites/both && " RUN, 2, "left, right");
+    expect("echo 'up n=1' >suites/both && " RUN, 2, "left");
+    expect(RUN, 2, "right");
 }
 
 static void a_version_for_one_set_is_still_chosen(void **state) {
