@@ -63,7 +63,7 @@ GIVEN = $(foreach name,$(filter-out OMP_% GOMP_% KMP_% CUDA_% ABBA_% LC_% LD_% L
   $(.VARIABLES)),$(if $(filter command line,$(origin $(name))),$(name)))
 ifneq ($(filter perf perf-python baseline,$(MAKECMDGOALS)),)
 $(if $(filter DEVICE VERSION,$(GIVEN)),$(error use ARGS='--device gpu' or AFTER=@version))
-$(foreach name,$(GIVEN),$(if $(shell sed 's/\x23.*//' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+$(foreach name,$(GIVEN),$(if $(shell sed 's/\x23.*//' $(filter-out %.d %/objects.mk,$(MAKEFILE_LIST)) | \
   grep -Fw -m1 -e $(call quote,$(name))),,$(error unknown variable $(name); a build takes $(VARIABLES))))
 endif
 
