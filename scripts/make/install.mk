@@ -34,6 +34,8 @@ install: all build/default-side build/abba.1 ## install under [PREFIX=/usr/local
 	$(Q)install -D -m 644 build/abba.1 $(call installed,share/man/man1/abba.1)
 	$(Q)install -D -m 644 scripts/completion.bash $(call installed,share/bash-completion/completions/abba)
 	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/docs) docs/*.md
+	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/docs/images) docs/images/*
+	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/baselines) baselines/*.md
 	$(Q)install -m 644 README.md $(call installed,share/doc/abba)
 	$(Q)install -d $(call installed,share/abba)
 	$(Q)cp -R --parents $(SHARED_DATA) $(call installed,share/abba)
