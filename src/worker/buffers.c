@@ -121,7 +121,7 @@ bool buffers_set(const Buffers *buffers, int index, size_t offset, size_t bytes,
     char *start = buffers->each[index].address + offset;
     if (buffers->device)
         return answer_require(buffers->device->set(start, byte, bytes));
-    sweep((int64_t)bytes, set_piece, &(Coat){start, byte});
+    parallel_pass((int64_t)bytes, set_piece, &(Coat){start, byte});
     return true;
 }
 

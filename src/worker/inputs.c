@@ -54,6 +54,6 @@ void inputs_fill(const abba_operator *op, const abba_call *call, int buffer) {
                    abba_random(call->seed, (uint64_t)buffer)};
     if (input.low == 0 && input.high == 0)
         input.high = input.type == ABBA_I32 || input.type == ABBA_U8 ? 256 : 1;
-    sweep(call->layout.elements[buffer], input.type == ABBA_F32 ? fill_floats : fill_others,
-          &input);
+    parallel_pass(call->layout.elements[buffer], input.type == ABBA_F32 ? fill_floats : fill_others,
+                  &input);
 }

@@ -8,20 +8,20 @@ enum { PIECE = 1 << 24, PIECES_FOR_A_THREAD = 16, MOST_HELPERS = 15 };
 
 typedef struct {
     int64_t count;
-    SweepBody body;
+    PassBody body;
     void *context;
     _Atomic int64_t next;
-} Sweep;
+} Pass;
 
 static void *take_pieces(void *data) {
-    Sweep *pass = data;
+    Pass *pass = data;
     for (int64_t first; (first = atomic_fetch_add(&pass->next, PIECE)) < pass->count;)
         pass->body(pass->context, first, pass->count - first < PIECE ? pass->count - first : PIECE);
     return NULL;
 }
 
-void sweep(int64_t count, SweepBody body, void *context) {
-    Sweep pass = {count, body, context, 0};
+void parallel_pass(int64_t count, PassBody body, void *context) {
+    Pass pass = {count, body, context, 0};
     int64_t worthwhile = count / PIECE / PIECES_FOR_A_THREAD;
     cpu_set_t allowed;
     int cpus = worthwhile > 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0

@@ -4,10 +4,10 @@
 
 #include <stdint.h>
 
-typedef void (*SweepBody)(void *context, int64_t first, int64_t count);
+typedef void (*PassBody)(void *context, int64_t first, int64_t count);
 
 /* Calls body on disjoint pieces that cover [0, count) and start at even places. A pass over
  * gigabytes is mostly page faults, so it uses every CPU, on threads that are gone on return. */
-void sweep(int64_t count, SweepBody body, void *context);
+void parallel_pass(int64_t count, PassBody body, void *context);
 
 #endif

@@ -126,7 +126,7 @@ static void search_piece(void *context, int64_t first, int64_t count) {
 
 static bool find_no_poison(const Output *output, int64_t elements) {
     Search search = {output, elements};
-    sweep(elements, search_piece, &search);
+    parallel_pass(elements, search_piece, &search);
     return search.found == elements || never_written(output, search.found);
 }
 

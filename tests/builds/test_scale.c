@@ -46,7 +46,7 @@ static void a_sweep_visits_each_place_once(void **state) {
     const uint64_t counts[] = {0, 1, (1 << 24) + 1, (UINT64_C(1) << 32) + 7};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         Tally tally = {0, 0};
-        sweep((int64_t)counts[i], tally_piece, &tally);
+        parallel_pass((int64_t)counts[i], tally_piece, &tally);
         assert_int_equal(tally.length, counts[i]);
         assert_int_equal(tally.squares, counts[i] * counts[i]);
     }

@@ -11,10 +11,10 @@ typedef struct {
 } Numbers;
 
 static bool is_number(const Words *words, int index) {
-    Figure figure;
+    Number number;
     gint64 calls = 0;
     Rates rates;
-    return (words_figure(words, index, &figure) == index + 1 ||
+    return (words_number(words, index, &number) == index + 1 ||
             parse_calls(words->at[index], &calls)) &&
            !words_rate(words, index, false, &rates);
 }
@@ -62,16 +62,16 @@ static Shape bad(Candidate *candidate, const char *why) {
 
 static Shape take(Candidate *candidate, const Numbers *numbers, int time, int calls, double unit) {
     const Words *words = candidate->words;
-    Figure figure;
-    int end = words_figure(words, numbers->first + time - 1, &figure);
+    Number number;
+    int end = words_number(words, numbers->first + time - 1, &number);
     if (!end)
         return bad(candidate, "its time is not a number");
-    if (unit == 0 && figure.unit_ns == 0)
+    if (unit == 0 && number.unit_ns == 0)
         return bad(candidate, "neither it nor the header gives a unit");
     if (calls > 0 && calls <= numbers->count &&
         !parse_calls(words->at[numbers->first + calls - 1], &candidate->row.calls))
         return bad(candidate, "its iterations are not a whole number");
-    row_set_time(&candidate->row, &figure, unit);
+    row_set_time(&candidate->row, &number, unit);
     candidate->open_ended = end == words->count;
     /* Only Google's harness prints a CPU column. */
     bool google = numbers->count > 2 || candidate->layout->position[COLUMN_CPU];
@@ -82,7 +82,7 @@ static Shape take(Candidate *candidate, const Numbers *numbers, int time, int ca
 static Shape follow_header(Candidate *candidate, Numbers *numbers) {
     const Layout *layout = candidate->layout;
     const Words *words = candidate->words;
-    int skipped = layout->first_figure - 1, columns = layout->count - skipped;
+    int skipped = layout->first_number - 1, columns = layout->count - skipped;
     int time = layout->position[COLUMN_TIME] - skipped;
     int calls = layout->position[COLUMN_CALLS] - skipped;
 

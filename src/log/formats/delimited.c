@@ -13,15 +13,15 @@ static char *cell(const Cells *cells, ColumnKind kind) {
     return position && position <= cells->count ? cells->cells[position - 1] : "";
 }
 
-static bool read_figure(const Cells *cells, const char *text, Figure *figure) {
+static bool read_cell(const Cells *cells, const char *text, Number *number) {
     const char *spread = strstr(text, "±");
     g_autofree char *value = g_strndup(text, spread ? (gsize)(spread - text) : strlen(text));
-    return parse_figure(g_strchomp(value), cells->layout->delimiter == ';', figure);
+    return parse_number(g_strchomp(value), cells->layout->delimiter == ';', number);
 }
 
 static double read_rate(const Cells *cells, ColumnKind kind) {
-    Figure figure;
-    return read_figure(cells, cell(cells, kind), &figure) ? figure.value : 0;
+    Number number;
+    return read_cell(cells, cell(cells, kind), &number) ? number.value : 0;
 }
 
 /* Returns why the time cannot be read, or NULL. */
@@ -33,15 +33,15 @@ static const char *read_time(const Cells *cells, ColumnKind kind, Row *row) {
         row->message = *message ? message : failed ? "an error occurred" : "the log gives no time";
         return NULL;
     }
-    Figure figure;
-    if (!read_figure(cells, text, &figure))
+    Number number;
+    if (!read_cell(cells, text, &number))
         return "its time is not a number";
     const Layout *layout = cells->layout;
     double unit = layout->position[COLUMN_UNIT] ? time_unit_ns(cell(cells, COLUMN_UNIT))
                                                 : layout->unit_ns[kind];
-    if (unit == 0 && figure.unit_ns == 0)
+    if (unit == 0 && number.unit_ns == 0)
         return "its unit of time is missing or unknown";
-    row_set_time(row, &figure, unit);
+    row_set_time(row, &number, unit);
     /* Where commas are decimal, a point in a count may group thousands. */
     const char *calls = cell(cells, COLUMN_CALLS);
     if (layout->delimiter != ';' || !strchr(calls, '.'))

@@ -19,8 +19,8 @@ static Shape read_ending(Candidate *candidate, int index) {
         candidate->row.message = words->line + (word - words->copy);
         return SHAPE_ROW;
     }
-    Figure figure;
-    if (!words_figure(words, index, &figure) && !g_str_has_suffix(word, "%"))
+    Number number;
+    if (!words_number(words, index, &number) && !g_str_has_suffix(word, "%"))
         return SHAPE_OTHER;
     if (g_str_has_suffix(name_end, "_BigO") || g_str_has_suffix(name_end, "_RMS"))
         return SHAPE_ASIDE;
@@ -45,10 +45,10 @@ static bool is_lone_time_a_row(const Candidate *candidate, int next) {
     return candidate->layout->position[COLUMN_TIME] && (symbol + spaced + candidate->in_table >= 2);
 }
 
-static Shape read_times(Candidate *candidate, const Figure *time, int next) {
+static Shape read_times(Candidate *candidate, const Number *time, int next) {
     const Words *words = candidate->words;
-    Figure cpu;
-    int after_cpu = words_figure(words, next, &cpu);
+    Number cpu;
+    int after_cpu = words_number(words, next, &cpu);
     bool has_cpu = after_cpu && cpu.unit_ns > 0;
     next = has_cpu ? after_cpu : next;
     bool counted = parse_calls(words->at[next], &candidate->row.calls);
@@ -70,10 +70,10 @@ static Shape read_times(Candidate *candidate, const Figure *time, int next) {
 
 /* A name may hold a time, as "sleep 10 ms" does. Then both columns of times are still to come. */
 static bool is_in_name(const Words *words, int index, int next) {
-    Figure time, cpu;
-    int after = words_figure(words, next, &time);
+    Number time, cpu;
+    int after = words_number(words, next, &time);
     return !words_spaced(words, index) && after && time.unit_ns > 0 &&
-           words_figure(words, after, &cpu) && cpu.unit_ns > 0;
+           words_number(words, after, &cpu) && cpu.unit_ns > 0;
 }
 
 Shape read_gbench_row(Candidate *candidate) {
@@ -83,8 +83,8 @@ Shape read_gbench_row(Candidate *candidate) {
     for (int i = symbol; i < words->count && found == SHAPE_OTHER; i++) {
         candidate->row = (Row){0};
         found = read_ending(candidate, i);
-        Figure time;
-        int next = found == SHAPE_OTHER ? words_figure(words, i, &time) : 0;
+        Number time;
+        int next = found == SHAPE_OTHER ? words_number(words, i, &time) : 0;
         if (!next || time.unit_ns == 0)
             continue;
         if (!is_in_name(words, i, next))

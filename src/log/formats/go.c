@@ -5,9 +5,9 @@ static bool is_unit(const char *word) {
     return *word && !g_ascii_isdigit(*word);
 }
 
-static int find_time(const Words *words, Figure *time, int *end) {
+static int find_time(const Words *words, Number *time, int *end) {
     for (int i = 0; i < words->count; i++) {
-        *end = words_figure(words, i, time);
+        *end = words_number(words, i, time);
         if (*end && time->unit_ns > 0 && g_str_has_suffix(words->at[*end - 1], "/op"))
             return i;
     }
@@ -16,18 +16,18 @@ static int find_time(const Words *words, Figure *time, int *end) {
 
 /* The count comes before the first pair, which need not be the time. */
 static int find_count(const Words *words, int time, gint64 *calls) {
-    Figure figure;
+    Number number;
     int index = time - 1;
-    while (index > 2 && is_unit(words->at[index]) && words_figure(words, index - 1, &figure))
+    while (index > 2 && is_unit(words->at[index]) && words_number(words, index - 1, &number))
         index -= 2;
     return index >= 0 && parse_calls(words->at[index], calls) ? index : -1;
 }
 
 static Shape read_untimed_row(Candidate *candidate) {
     const Words *words = candidate->words;
-    Figure figure;
+    Number number;
     if (!g_str_has_prefix(words->line, "Benchmark") || words->count < 4 ||
-        !parse_calls(words->at[1], &candidate->row.calls) || words_figure(words, 2, &figure) != 3 ||
+        !parse_calls(words->at[1], &candidate->row.calls) || words_number(words, 2, &number) != 3 ||
         !is_unit(words->at[3]) || candidate->layout->seen)
         return SHAPE_OTHER;
     candidate->remark = "none of its units is a time";
@@ -37,7 +37,7 @@ static Shape read_untimed_row(Candidate *candidate) {
 Shape read_go_row(Candidate *candidate) {
     const Words *words = candidate->words;
     Row *row = &candidate->row;
-    Figure time;
+    Number time;
     int end = 0, index = find_time(words, &time, &end);
     if (index < 0)
         return read_untimed_row(candidate);

@@ -7,19 +7,19 @@ static bool is_remark(const char *line) {
     return !*line || strchr("#`~", *line) || g_str_has_prefix(line, "//");
 }
 
-static bool parse_line(const char *line, size_t length, Figure *figure) {
+static bool parse_line(const char *line, size_t length, Number *number) {
     char text[64];
     g_strlcpy(text, line, MIN(length + 1, sizeof text));
     *strchrnul(text, '#') = '\0';
-    return parse_figure(g_strchomp(g_strdelimit(text, "\t", ' ')), false, figure);
+    return parse_number(g_strchomp(g_strdelimit(text, "\t", ' ')), false, number);
 }
 
 bool is_number_list(const char *text) {
     size_t numbers = 0, others = 0;
     for (const char *line = text; *(line += strspn(line, " \t\n"));) {
         size_t length = strcspn(line, "\n");
-        Figure figure;
-        if ((g_ascii_isdigit(*line) || strchr("+-.", *line)) && parse_line(line, length, &figure))
+        Number number;
+        if ((g_ascii_isdigit(*line) || strchr("+-.", *line)) && parse_line(line, length, &number))
             numbers++;
         else if (!is_remark(line) && memchr(line, '"', length))
             return false;
@@ -39,14 +39,14 @@ bool read_number_list(Draft *draft, char *text) {
         if (!reader_check_length(reader, line))
             return false;
         g_strstrip(line);
-        Figure figure;
-        if (parse_line(line, strlen(line), &figure)) {
-            if (figure.unit_ns == 0 && !warned)
+        Number number;
+        if (parse_line(line, strlen(line), &number)) {
+            if (number.unit_ns == 0 && !warned)
                 reader_warn(reader, "unit",
                             "the numbers have no unit, and are shown as nanoseconds");
-            warned |= figure.unit_ns == 0;
+            warned |= number.unit_ns == 0;
             Row row = {.name = NAME, .statistic = STATISTIC_NONE};
-            row_set_time(&row, &figure, 1);
+            row_set_time(&row, &number, 1);
             draft_add(draft, row);
             continue;
         }

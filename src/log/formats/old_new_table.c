@@ -2,8 +2,8 @@
 #include "log/formats/formats.h"
 
 /* Reads a time, and moves past the "± 2%" that may follow it. */
-static int read_cell(const Words *words, int index, Figure *figure) {
-    int next = words_figure(words, index, figure);
+static int read_cell(const Words *words, int index, Number *number) {
+    int next = words_number(words, index, number);
     if (next && word_in(words->at[next], " ± +- +/- "))
         return MIN(next + 2, words->count);
     return next + (next && g_str_has_prefix(words->at[next], "±"));
@@ -19,22 +19,22 @@ Shape read_comparison_row(Candidate *candidate) {
         return SHAPE_ASIDE;
     int index = candidate->name_words = words_symbol(words);
     for (int column = 1; column <= MAX(before, after); column++) {
-        Figure figure;
-        index = read_cell(words, index, &figure);
+        Number number;
+        index = read_cell(words, index, &number);
         if (!index)
             return SHAPE_OTHER;
         if (column != before && column != after)
             continue;
         double unit = layout->unit_ns[column == before ? COLUMN_BEFORE : COLUMN_AFTER];
-        if (unit == 0 && figure.unit_ns == 0) {
+        if (unit == 0 && number.unit_ns == 0) {
             candidate->remark = "neither it nor the header gives a unit";
             return SHAPE_BAD;
         }
-        row_set_time(column == before ? &candidate->row : &candidate->after, &figure, unit);
+        row_set_time(column == before ? &candidate->row : &candidate->after, &number, unit);
     }
     /* Three values are a row of Google Benchmark's, below the table. */
-    Figure figure;
+    Number number;
     gint64 calls = 0;
-    bool counted = parse_calls(words->at[index], &calls) && words_figure(words, index, &figure);
+    bool counted = parse_calls(words->at[index], &calls) && words_number(words, index, &number);
     return counted && layout->count == 2 ? SHAPE_OTHER : SHAPE_PAIR;
 }

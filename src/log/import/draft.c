@@ -26,11 +26,11 @@ const char *draft_intern(Draft *draft, const char *text) {
     return text ? g_string_chunk_insert_const(draft->strings, text) : NULL;
 }
 
-void row_set_time(Row *row, const Figure *figure, double unit_ns) {
-    double unit = figure->unit_ns > 0 ? figure->unit_ns : unit_ns;
-    row->ns = figure->value * unit;
-    row->resolution_ns = figure->step * unit;
-    row->doubtful = figure->doubtful;
+void row_set_time(Row *row, const Number *number, double unit_ns) {
+    double unit = number->unit_ns > 0 ? number->unit_ns : unit_ns;
+    row->ns = number->value * unit;
+    row->resolution_ns = number->step * unit;
+    row->doubtful = number->doubtful;
 }
 
 void draft_add(Draft *draft, Row row) {

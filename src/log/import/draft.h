@@ -34,7 +34,7 @@ typedef struct {
     Tier tier;
     Role role;     /* from its column, or its sign in a diff */
     bool partial;  /* it lacks a column: believed only if its neighbours do too */
-    bool doubtful; /* see Figure */
+    bool doubtful; /* see Number */
     bool dropped;
 } Row;
 
@@ -91,8 +91,8 @@ static inline Block *draft_block(const Draft *draft, guint index) {
     return &g_array_index(draft->blocks, Block, index);
 }
 
-/* Sets a row's time, in the figure's own unit if it has one. */
-void row_set_time(Row *row, const Figure *figure, double unit_ns);
+/* Sets a row's time, in the number's own unit if it has one. */
+void row_set_time(Row *row, const Number *number, double unit_ns);
 
 /* Fills in the reader's record. */
 void draft_finish(Draft *draft);

@@ -117,10 +117,10 @@ static bool has_times(Layout *layout) {
 
 /* Rows and sentences have delimiters too, and words such as "test" and "time" between them. */
 static bool could_be_title(const char *text, ColumnKind kind, char delimiter) {
-    static GRegex *number;
-    Figure figure;
-    if (parse_figure(text, false, &figure) ||
-        (kind != COLUMN_OTHER && pattern_matches(&number, "(^|\\s)\\d", text, NULL)))
+    static GRegex *digit;
+    Number number;
+    if (parse_number(text, false, &number) ||
+        (kind != COLUMN_OTHER && pattern_matches(&digit, "(^|\\s)\\d", text, NULL)))
         return false;
     if (delimiter == '|' || !strchr(text, ' '))
         return true;
@@ -141,7 +141,7 @@ static bool read_delimited(const char *line, char delimiter, Layout *layout) {
     }
     if (!layout->position[COLUMN_NAME] && delimiter == '|' && layout->position[COLUMN_OTHER] == 1)
         layout->position[COLUMN_NAME] = 1;
-    layout->first_figure = layout->position[COLUMN_NAME] + 1;
+    layout->first_number = layout->position[COLUMN_NAME] + 1;
     return layout->position[COLUMN_NAME] && has_times(layout);
 }
 
@@ -157,7 +157,7 @@ static bool continues_title(const Words *words, int index) {
 }
 
 static bool read_spaced(const Words *words, Layout *layout) {
-    *layout = (Layout){.seen = true, .first_figure = 1};
+    *layout = (Layout){.seen = true, .first_number = 1};
     int named = word_in(words->at[0], NAME_WORDS), index = named;
     while (index < words->count) {
         int first = index++;

@@ -27,7 +27,7 @@ typedef struct {
     int count;                    /* of its cells, or of the figures that follow a row's name */
     int position[COLUMN_KINDS];   /* among those, from 1; 0 if there is no such column */
     double unit_ns[COLUMN_KINDS]; /* 0 if the header gives none */
-    int first_figure;             /* the position that follows the name */
+    int first_number;             /* the position that follows the name */
 } Layout;
 
 /* Whether the line is a header. One that heads a table of something other than times gives a

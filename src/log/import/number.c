@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define DIGITS "0123456789"
-enum { MAX_FIGURE_BYTES = 64 };
+enum { MAX_NUMBER_BYTES = 64 };
 
 static bool is_any(const char *text, size_t length, const char *const *words) {
     for (; *words; words++)
@@ -51,7 +51,7 @@ static char group_separator(const char *digits, bool decimal_comma) {
 }
 
 /* Copies the number that opens the text, as C spells it, and returns the rest. */
-static const char *normalise(const char *text, bool decimal_comma, char *plain, Figure *figure) {
+static const char *normalise(const char *text, bool decimal_comma, char *plain, Number *number) {
     if (*text == '-' || *text == '+')
         *plain++ = *text++;
     char separator = group_separator(text, decimal_comma);
@@ -75,33 +75,33 @@ static const char *normalise(const char *text, bool decimal_comma, char *plain, 
                 *plain++ = *text;
     }
     *plain = '\0';
-    figure->step = pow(10, (double)exponent - decimals);
-    figure->doubtful = separator == ',' && groups == 1 && decimals == 0;
+    number->step = pow(10, (double)exponent - decimals);
+    number->doubtful = separator == ',' && groups == 1 && decimals == 0;
     return text;
 }
 
-static const char *read_number(const char *text, bool decimal_comma, Figure *figure) {
+static const char *read_number(const char *text, bool decimal_comma, Number *number) {
     static const char *const specials[] = {"nan", "inf", "infinity", "nan(ind)", NULL};
-    *figure = (Figure){0};
-    if (strnlen(text, MAX_FIGURE_BYTES) == MAX_FIGURE_BYTES)
+    *number = (Number){0};
+    if (strnlen(text, MAX_NUMBER_BYTES) == MAX_NUMBER_BYTES)
         return NULL;
     const char *body = text + (*text == '-' || *text == '+');
     if (!g_ascii_isdigit(*body) && *body != '.') {
         size_t length = strcspn(body, " ");
-        figure->value = g_ascii_tolower(*body) == 'n' ? NAN : INFINITY;
+        number->value = g_ascii_tolower(*body) == 'n' ? NAN : INFINITY;
         return is_any(body, length, specials) ? body + length : NULL;
     }
-    char plain[MAX_FIGURE_BYTES];
-    const char *rest = normalise(text, decimal_comma, plain, figure);
-    return parse_double(plain, &figure->value) ? rest : NULL;
+    char plain[MAX_NUMBER_BYTES];
+    const char *rest = normalise(text, decimal_comma, plain, number);
+    return parse_double(plain, &number->value) ? rest : NULL;
 }
 
-bool parse_figure(const char *text, bool decimal_comma, Figure *figure) {
-    const char *rest = read_number(text, decimal_comma, figure);
+bool parse_number(const char *text, bool decimal_comma, Number *number) {
+    const char *rest = read_number(text, decimal_comma, number);
     if (!rest || !*rest)
         return rest != NULL;
-    figure->unit_ns = time_unit_ns(rest + strspn(rest, " "));
-    return figure->unit_ns > 0;
+    number->unit_ns = time_unit_ns(rest + strspn(rest, " "));
+    return number->unit_ns > 0;
 }
 
 /* Moves past a k, M, G or T, with its i if it has one, and returns what it stands for. */
@@ -116,11 +116,11 @@ static double read_multiple(const char **text, double thousand) {
 }
 
 bool parse_calls(const char *text, gint64 *calls) {
-    Figure figure;
-    const char *rest = g_ascii_isdigit(*text) ? read_number(text, false, &figure) : NULL;
+    Number number;
+    const char *rest = g_ascii_isdigit(*text) ? read_number(text, false, &number) : NULL;
     if (!rest)
         return false;
-    double count = figure.value * read_multiple(&rest, 1000);
+    double count = number.value * read_multiple(&rest, 1000);
     if (*rest || count != floor(count) || count > 1e18)
         return false;
     *calls = (gint64)count;
@@ -129,8 +129,8 @@ bool parse_calls(const char *text, gint64 *calls) {
 
 bool parse_rate(const char *text, bool google, Rates *rates) {
     const char *equals = strchr(text, '=');
-    Figure figure;
-    const char *unit = read_number(equals ? equals + 1 : text, false, &figure);
+    Number number;
+    const char *unit = read_number(equals ? equals + 1 : text, false, &number);
     if (!unit)
         return false;
     unit += strspn(unit, " ");
@@ -141,6 +141,6 @@ bool parse_rate(const char *text, bool google, Rates *rates) {
     double *rate = bytes ? &rates->bytes : flops ? &rates->flops : items ? &rates->items : NULL;
     if (!rate || strstr(unit, "/op") || (equals && !g_str_has_suffix(unit, "/s")))
         return false;
-    *rate = figure.value * read_multiple(&unit, binary ? 1024 : 1000);
+    *rate = number.value * read_multiple(&unit, binary ? 1024 : 1000);
     return true;
 }

@@ -10,7 +10,7 @@ typedef struct {
     double step;    /* of the last printed digit */
     double unit_ns; /* 0 if it has no unit of time */
     bool doubtful;  /* its one comma was taken to group thousands, but could be a decimal mark */
-} Figure;
+} Number;
 
 /* Things a second. What is unknown is 0. */
 typedef struct {
@@ -22,7 +22,7 @@ double time_unit_ns(const char *unit);
 
 /* Whether the whole text is a number, perhaps with a unit of time: "1,234.5", "12,5", "3e2 us",
  * "nan". `decimal_comma` settles what "1,234" means. */
-bool parse_figure(const char *text, bool decimal_comma, Figure *figure);
+bool parse_number(const char *text, bool decimal_comma, Number *number);
 
 /* Whether the whole text is a count: "500", "1,000", "20M". */
 bool parse_calls(const char *text, gint64 *calls);

@@ -40,13 +40,13 @@ int words_symbol(const Words *words) {
     return 1;
 }
 
-int words_figure(const Words *words, int index, Figure *figure) {
-    if (index >= words->count || !parse_figure(words->at[index], false, figure))
+int words_number(const Words *words, int index, Number *number) {
+    if (index >= words->count || !parse_number(words->at[index], false, number))
         return 0;
-    if (figure->unit_ns > 0)
+    if (number->unit_ns > 0)
         return index + 1;
-    figure->unit_ns = time_unit_ns(words->at[index + 1]);
-    return index + (figure->unit_ns > 0 ? 2 : 1);
+    number->unit_ns = time_unit_ns(words->at[index + 1]);
+    return index + (number->unit_ns > 0 ? 2 : 1);
 }
 
 int words_rate(const Words *words, int index, bool google, Rates *rates) {

@@ -27,7 +27,7 @@ int words_symbol(const Words *words);
 
 /* Reads a number, and its unit of time if one follows. Returns the next index, or 0 if there is
  * no number here. */
-int words_figure(const Words *words, int index, Figure *figure);
+int words_number(const Words *words, int index, Number *number);
 /* Reads a rate of one word or two. Returns the next index, or 0 if there is none here. */
 int words_rate(const Words *words, int index, bool google, Rates *rates);
 /* Reads every rate from this word on. */

@@ -16,12 +16,12 @@ static bool looks_like_row(const Table *table, const Words *words) {
         return strstr(rest, "ns/op") || has_digit(words->at[symbol]) ||
                (table->in_table && has_digit(rest)) ||
                (words_spaced(words, symbol) && table->layout.seen);
-    Figure figure;
+    Number number;
     int figures = 0;
     for (int i = 1; i < words->count; i++)
-        figures += words_spaced(words, i) && words_figure(words, i, &figure);
+        figures += words_spaced(words, i) && words_number(words, i, &number);
     return table->in_table && table->layout.count && figures > 0 && words_spaced(words, symbol) &&
-           !words_figure(words, 0, &figure) && !g_str_has_suffix(words->at[0], ":");
+           !words_number(words, 0, &number) && !g_str_has_suffix(words->at[0], ":");
 }
 
 static Shape parse(const Table *table, Words *words, const char *line, Candidate *candidate) {
@@ -50,12 +50,12 @@ static char *continuation(const Table *table, bool whole) {
     g_auto(Words) words = {0};
     words_split(&words, body);
     Rates rates;
-    Figure figure;
+    Number number;
     gint64 calls = 0;
     const char *first = words.at[0];
     bool rate =
         words_rate(&words, 0, false, &rates) || (g_str_has_suffix(first, "/s") && words.count == 1);
-    bool figures = words_figure(&words, 0, &figure) || parse_calls(first, &calls);
+    bool figures = words_number(&words, 0, &number) || parse_calls(first, &calls);
     return rate || time_unit_ns(first) > 0 || (figures && !whole) ? g_strdup(body) : NULL;
 }
 
