@@ -1,9 +1,8 @@
 /* A family is one benchmark at several sizes. It is flat if its work grows while its time does
  * not. That alone is innocent: small GPU kernels cost one launch at any size. A flat family that
  * also outruns everything else in the log is not doing its work. */
-#include "judge/audit.h"
-
 #include "judge/family.h"
+#include "judge/warnings.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "judge/rule.h"
 #include "stats/describe.h"
-#include "stats/proportion.h"
+#include "stats/estimate.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>

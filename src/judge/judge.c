@@ -6,7 +6,7 @@
 #include "judge/summary.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
-#include "stats/mann_whitney.h"
+#include "stats/nonparametric.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "judge/rule.h"
 #include "judge/summary.h"
-#include "stats/sign.h"
+#include "stats/nonparametric.h"
 
 #include <math.h>
 

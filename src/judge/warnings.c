@@ -1,6 +1,5 @@
 #include "judge/warnings.h"
 
-#include "judge/audit.h"
 #include "judge/paired.h"
 
 #include <math.h>

@@ -13,4 +13,7 @@ void gather_warnings(const Record *record, const char *label, const Filter *filt
 /* Adds a `noisy` warning if cases stayed inconclusive because their times vary too much. */
 void warn_of_noise(Comparison *comparison);
 
+/* Checks a log's own credibility: adds an `implausible` warning for each impossible figure. */
+void audit_side(const Side *side, GPtrArray *warnings);
+
 #endif

@@ -1,4 +1,5 @@
-#include "log/escape.h"
+/* Reversible spellings of any bytes, within what the Go benchmark format allows. */
+#include "log/native.h"
 
 #include <stdbool.h>
 

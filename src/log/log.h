@@ -18,4 +18,16 @@ char *log_format(const Record *record);
  * standard output. */
 bool log_write(const Record *record, const char *path, GError **error);
 
+typedef struct {
+    char *name;
+    Record *record; /* NULL if it cannot be read */
+    char *fault;    /* why not */
+    GDateTime *date;
+} FolderLog;
+
+/* Of FolderLog: a folder's files that are not hidden. They are in the order of their dates if every
+ * one that can be read has a date, with the others last; and otherwise of their names, with numbers
+ * as numbers. NULL if it is no folder. The caller frees it. */
+GPtrArray *folder_read(const char *path, bool *by_date, GError **error);
+
 #endif

@@ -1,4 +1,3 @@
-#include "log/escape.h"
 #include "log/native.h"
 
 #include <math.h>

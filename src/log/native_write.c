@@ -1,4 +1,3 @@
-#include "log/escape.h"
 #include "log/log.h"
 #include "log/native.h"
 

@@ -1,4 +1,4 @@
-/* Estimates of a location, and their Student's t intervals. */
+/* Estimates and their intervals: Student's t for a location, and an exact one for a proportion. */
 #ifndef STATS_ESTIMATE_H
 #define STATS_ESTIMATE_H
 
@@ -31,5 +31,8 @@ bool estimate_below(Estimate estimate, double bound, double alpha);
 
 /* What the same estimate would be from `factor` times as many values. */
 Estimate estimate_scaled(Estimate estimate, double factor);
+
+/* Clopper and Pearson's exact interval for `count` successes of `of`, which is at least 1. */
+Interval proportion_interval(unsigned count, unsigned of, double alpha);
 
 #endif

@@ -3,7 +3,6 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/inputs.h"
 #include "worker/parallel_pass.h"
 
 #include <signal.h>

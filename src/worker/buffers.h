@@ -47,4 +47,7 @@ bool buffers_flush(const Buffers *buffers);
 /* From now on, a fault in or next to any live buffer is explained before the process dies. */
 void buffers_explain_faults(void);
 
+/* Fills one input of the call, by the operator's own hook if it has one. */
+void inputs_fill(const abba_operator *op, const abba_call *call, int buffer);
+
 #endif

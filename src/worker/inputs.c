@@ -1,4 +1,5 @@
-#include "worker/inputs.h"
+/* Seeded input values. */
+#include "worker/buffers.h"
 
 #include "worker/parallel_pass.h"
 

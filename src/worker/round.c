@@ -3,8 +3,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/timing.h"
-#include "worker/verify.h"
+#include "worker/trial.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "worker/answer.h"
 #include "worker/case.h"
-#include "worker/verify.h"
+#include "worker/trial.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-#include "worker/timing.h"
+/* Times the sides of a trial in short slices, in random order. */
+#include "worker/trial.h"
 
 #include "worker/answer.h"
 #include "worker/cpu.h"

@@ -1,4 +1,5 @@
-#include "worker/verify.h"
+/* Checks each side's output: poison it, make one call, and compare. */
+#include "worker/trial.h"
 
 #include "worker/answer.h"
 #include "worker/case.h"

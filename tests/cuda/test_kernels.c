@@ -5,7 +5,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/jobs.h"
-#include "worker/verify.h"
+#include "worker/trial.h"
 
 #include <dlfcn.h>
 #include <math.h>

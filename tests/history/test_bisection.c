@@ -1,6 +1,6 @@
 /* Bisection of seeded synthetic histories. */
 #include "history/world.h"
-#include "judge/history/bisect.h"
+#include "judge/history/history.h"
 
 #define NOISE 0.005
 

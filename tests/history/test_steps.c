@@ -1,7 +1,6 @@
 /* Steps and creep in seeded synthetic histories, paired and unpaired. */
 #include "history/world.h"
-#include "judge/history/from_commits.h"
-#include "judge/history/steps.h"
+#include "judge/history/history.h"
 
 #define NOISE 0.005
 #define DRIFT 0.01

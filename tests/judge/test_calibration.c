@@ -1,7 +1,7 @@
 #include "support/test.h"
 
 #include "judge/calibration.h"
-#include "stats/proportion.h"
+#include "stats/estimate.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The audit of one log, and the comparison of two configurations. */
 #include "log/reading.h"
 
-#include "judge/audit.h"
+#include "judge/warnings.h"
 #include "support/records.h"
 
 #define ROW "BM_a  5 ns  5 ns  9\n"

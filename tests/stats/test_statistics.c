@@ -1,8 +1,7 @@
 /* The expected values are scipy 1.10's. */
 #include "stats/describe.h"
 #include "stats/estimate.h"
-#include "stats/mann_whitney.h"
-#include "stats/sign.h"
+#include "stats/nonparametric.h"
 #include "support/test.h"
 
 #include <gsl/gsl_sort_double.h>

@@ -4,7 +4,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/verify.h"
+#include "worker/trial.h"
 
 #include <math.h>
 #include <sys/mman.h>

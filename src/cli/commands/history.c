@@ -1,7 +1,6 @@
+#include "judge/history/history.h"
 #include "cli/history_line.h"
-#include "judge/history/from_logs.h"
-#include "judge/history/steps.h"
-#include "log/read/folder.h"
+#include "log/log.h"
 
 static bool history_of_logs(Invocation *call, GError **error) {
     const char *folder = call->operands[0];

@@ -1,4 +1,5 @@
-#include "judge/history/bisect.h"
+/* Finds the commits that made a case slower. */
+#include "judge/history/history.h"
 
 #include <math.h>
 

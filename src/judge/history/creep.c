@@ -1,4 +1,5 @@
-#include "judge/history/creep.h"
+/* Finds slow change that no step explains. */
+#include "judge/history/levels.h"
 
 #include "judge/rule.h"
 

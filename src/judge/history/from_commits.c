@@ -1,4 +1,5 @@
-#include "judge/history/from_commits.h"
+/* Takes a history's points: each case at each revision, paired with an anchor. */
+#include "judge/history/history.h"
 
 typedef struct {
     Timeline *timeline;

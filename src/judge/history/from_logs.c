@@ -1,9 +1,10 @@
-#include "judge/history/from_logs.h"
+/* Takes a history's points from separate logs. */
+#include "judge/history/history.h"
 
 #include "judge/config.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
-#include "log/read/folder.h"
+#include "log/log.h"
 #include "stats/segments.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef JUDGE_HISTORY_LEVELS_H
 #define JUDGE_HISTORY_LEVELS_H
 
-#include "judge/history/timeline.h"
+#include "judge/history/probe.h"
 #include "stats/segments.h"
 
 /* Gap i lies between values i - 1 and i. */
@@ -30,5 +30,10 @@ void levels_drop(Levels *levels, guint index);
 
 /* From one segment's level to another's. */
 Estimate levels_change(const Levels *levels, guint from, guint to);
+
+/* Adds a finding for the greatest rise of the levels, and for the greatest fall, that is as large
+ * as the margin once the jumps at the cuts are left out. With a prober it must hold when its ends
+ * are paired directly. `cases` share the 5%. */
+void find_creep(const Levels *levels, const Prober *prober, double margin, guint cases);
 
 #endif

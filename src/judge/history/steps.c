@@ -1,6 +1,7 @@
-#include "judge/history/steps.h"
+/* Finds the steps and the creep in a history whose points are measured. */
+#include "judge/history/history.h"
 
-#include "judge/history/creep.h"
+#include "judge/history/levels.h"
 #include "judge/rule.h"
 
 #include <math.h>

@@ -1,5 +1,4 @@
-#include "log/read/folder.h"
-
+/* A folder of logs, in the order in which they were recorded. */
 #include "log/log.h"
 
 static void log_free(void *data) {

@@ -1,4 +1,5 @@
-#include "log/read/paste.h"
+/* What pasting does to a line, undone. */
+#include "log/read/read.h"
 
 #include "log/import/words.h"
 

@@ -1,7 +1,6 @@
-#include "log/input.h"
+#include "log/read/read.h"
 #include "log/log.h"
 #include "log/native.h"
-#include "log/read/text.h"
 
 Record *log_parse(GString *bytes, const char *source, GError **error) {
     g_autoptr(Record) record = record_new();

@@ -1,4 +1,5 @@
-#include "log/read/rows.h"
+/* Offers a line to each reader of rows, and mends rows that were wrapped. */
+#include "log/read/read.h"
 
 enum { MAX_WRAPS = 3, MAX_WRAP_BYTES = 400 };
 

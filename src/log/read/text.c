@@ -1,7 +1,7 @@
-#include "log/read/text.h"
+/* Reads everything but the native format: tables and JSON, among whatever prose surrounds them. */
+#include "log/read/read.h"
 
 #include "log/formats/json.h"
-#include "log/read/rows.h"
 
 typedef struct {
     Table table;

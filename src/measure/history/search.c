@@ -1,8 +1,6 @@
 #include "measure/history/search.h"
 
-#include "judge/history/bisect.h"
-#include "judge/history/from_commits.h"
-#include "judge/history/steps.h"
+#include "judge/history/history.h"
 #include "measure/history/commits.h"
 #include "source/git.h"
 #include "system/terminal.h"

@@ -1,4 +1,5 @@
-#include "report/comparison/configurations.h"
+/* The two sides' configurations, side by side. */
+#include "report/comparison/comparison.h"
 
 #include "report/write/escape.h"
 #include "report/write/phrases.h"

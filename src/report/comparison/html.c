@@ -1,6 +1,6 @@
 /* The web page of a comparison: all of it but the table of cases. */
+#include "report/comparison/html.h"
 #include "report/comparison/comparison.h"
-#include "report/comparison/html_cases.h"
 #include "report/write/escape.h"
 #include "report/write/phrases.h"
 

@@ -1,6 +1,6 @@
-#include "report/comparison/html_cases.h"
+/* The page's table of cases. plots/report.js sorts and filters it. */
+#include "report/comparison/html.h"
 
-#include "report/comparison/html_figures.h"
 #include "report/write/escape.h"
 #include "report/write/phrases.h"
 

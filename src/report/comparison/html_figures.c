@@ -1,4 +1,5 @@
-#include "report/comparison/html_figures.h"
+/* The small inline SVG figures in each row of the page. plots/report.css colours them. */
+#include "report/comparison/html.h"
 
 #include "judge/summary.h"
 #include "report/comparison/swarm.h"

@@ -1,6 +1,5 @@
 /* The report of a comparison, for a terminal or as Markdown. */
 #include "report/comparison/comparison.h"
-#include "report/comparison/configurations.h"
 #include "report/write/phrases.h"
 
 enum { NAME_COLUMNS = 52, REASONS_OF_A_VERDICT = 8 };

@@ -1,8 +1,11 @@
-/* The small inline SVG figures in each row of the page. plots/report.css colours them. */
-#ifndef REPORT_COMPARISON_HTML_FIGURES_H
-#define REPORT_COMPARISON_HTML_FIGURES_H
+/* The parts of a comparison's web page. */
+#ifndef REPORT_COMPARISON_HTML_H
+#define REPORT_COMPARISON_HTML_H
 
-#include "judge/judge.h"
+#include "judge/verdict.h"
+
+/* `results` are the comparison's, ranked. */
+void page_add_cases(GString *out, const Comparison *comparison, const GPtrArray *results);
 
 /* A side with more samples is thinned to evenly spaced ranks. */
 enum { SKETCH_MARKS = 60 };

@@ -1,4 +1,5 @@
-#include "log/input.h"
+/* From a file's bytes to plain UTF-8 lines. */
+#include "log/read/read.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "stats/mann_whitney.h"
+#include "stats/nonparametric.h"
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
@@ -95,4 +95,8 @@ double mann_whitney_p(const double *x, size_t x_count, const double *y, size_t y
         return fmin(1, 2 * lower_tail(&ranking, x_count, y_count));
     ranking.twice_u = 2 * pairs - ranking.twice_u;
     return fmin(1, 2 * lower_tail(&ranking, y_count, x_count));
+}
+
+double sign_test_p(unsigned dissenters, unsigned count) {
+    return fmin(1, 2 * gsl_cdf_binomial_P(dissenters, 0.5, count));
 }
