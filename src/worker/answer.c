@@ -6,26 +6,14 @@
 
 Exchange *exchange;
 
-static void end(Status status, const char *format, va_list arguments) {
+bool answer_end(Status status, const char *format, ...) {
     Answer *answer = &exchange->answer;
     if (answer->status != STATUS_OK)
-        return;
+        return false;
     answer->status = status;
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(answer->reason, sizeof answer->reason, format, arguments);
-}
-
-bool answer_fail(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    end(STATUS_FAILED, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-bool answer_skip(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    end(STATUS_SKIPPED, format, arguments);
     va_end(arguments);
     return false;
 }

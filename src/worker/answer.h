@@ -6,9 +6,10 @@
 
 extern Exchange *exchange;
 
-/* Each ends the job with a reason and returns false. The first ending stands. */
-bool answer_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-bool answer_skip(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Ends the job with a reason and returns false. The first ending stands. */
+bool answer_end(Status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define answer_fail(...) answer_end(STATUS_FAILED, __VA_ARGS__)
+#define answer_skip(...) answer_end(STATUS_SKIPPED, __VA_ARGS__)
 
 /* True for NULL; otherwise fails the job with this cause. For hooks that return a string. */
 bool answer_require(const char *cause);

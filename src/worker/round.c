@@ -19,10 +19,10 @@ void job_describe(const Job *job, const Library *libraries) {
 /* A kernel can be right when fresh and wrong once it has run for a while. */
 static void verify_again(Trial *trial, const Job *job) {
     double ns[2];
-    if (verify(trial, false, ~job->order_seed, ns))
-        return;
     Answer *answer = &exchange->answer;
-    append(answer->reason, sizeof answer->reason, ", on a later call; its first call was right");
+    if (!verify(trial, false, ~job->order_seed, ns))
+        append(answer->reason, sizeof answer->reason,
+               ", on a later call; its first call was right");
 }
 
 void job_round(const Job *job, const Library *libraries) {
