@@ -131,12 +131,6 @@ static void write_warning(GString *out, const Warning *warning) {
     end_with_phrase(out, warning->message);
 }
 
-static void write_placement(GString *out, const Placement *placement) {
-    g_string_append_printf(out, "# in-shard %u ", placement->shard);
-    escape_word(out, placement->name);
-    g_string_append_c(out, '\n');
-}
-
 char *log_format(const Record *record) {
     GString *out = g_string_new(NATIVE_KEY ": " G_STRINGIFY(NATIVE_VERSION) "\n# begin\n");
     if (record->paired)
@@ -145,8 +139,12 @@ char *log_format(const Record *record) {
         g_string_append_printf(out, "# rows %u %u\n", record->rows_used, record->rows_unread);
     for (guint i = 0; i < record->warnings->len; i++)
         write_warning(out, g_ptr_array_index(record->warnings, i));
-    for (guint i = 0; i < record->roster->len; i++)
-        write_placement(out, record_placement(record, i));
+    for (guint i = 0; i < record->roster->len; i++) {
+        const Placement *placement = record_placement(record, i);
+        g_string_append_printf(out, "# in-shard %u ", placement->shard);
+        escape_word(out, placement->name);
+        g_string_append_c(out, '\n');
+    }
     for (guint i = 0; i < record->sides->len; i++)
         write_side(out, record, i);
     g_string_append(out, "\n# end\n");

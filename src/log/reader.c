@@ -20,9 +20,7 @@ bool reader_check_length(Reader *reader, const char *line) {
            reader_fail(reader, "the line is over the limit of 1 MiB");
 }
 
-static char *locate(const Reader *reader, const char *format, va_list arguments)
-    G_GNUC_PRINTF(2, 0);
-
+G_GNUC_PRINTF(2, 0)
 static char *locate(const Reader *reader, const char *format, va_list arguments) {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     return g_strdup_printf("%s:%u: %s", reader->source, reader->line, message);
@@ -42,6 +40,13 @@ void reader_warn(Reader *reader, const char *kind, const char *format, ...) {
     g_autofree char *message = locate(reader, format, arguments);
     va_end(arguments);
     warnings_add(reader->record->warnings, kind, NULL, "%s", message);
+}
+
+void reader_set(Reader *reader, Side *side, const char *key, const char *value) {
+    const char *known = side_get(side, key);
+    if (known && !g_str_equal(known, value))
+        reader_warn(reader, "mixed", "%s has two values on one side; the later one is kept", key);
+    side_set(side, key, value);
 }
 
 void reader_reject(Reader *reader, const char *row, const char *why) {

@@ -26,6 +26,8 @@ bool reader_check_length(Reader *reader, const char *line);
 bool reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds a warning about the whole log, after the file and line. */
 void reader_warn(Reader *reader, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Sets a key, and warns if the side had another value for it. */
+void reader_set(Reader *reader, Side *side, const char *key, const char *value);
 /* Counts a row that looks like a result and is not used, and warns of it. */
 void reader_reject(Reader *reader, const char *row, const char *why);
 /* Counts a row that reports an error, and fails its benchmark. */

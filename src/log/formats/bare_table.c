@@ -55,22 +55,17 @@ static int guess_time(Candidate *candidate, const Numbers *numbers) {
     return is_round(at[0]) && !is_round(at[1]) ? 2 : 0;
 }
 
-static Shape bad(Candidate *candidate, const char *why) {
-    candidate->remark = why;
-    return SHAPE_BAD;
-}
-
 static Shape take(Candidate *candidate, const Numbers *numbers, int time, int calls, double unit) {
     const Words *words = candidate->words;
     Number number;
     int end = words_number(words, numbers->first + time - 1, &number);
     if (!end)
-        return bad(candidate, "its time is not a number");
+        return bad_row(candidate, "its time is not a number");
     if (unit == 0 && number.unit_ns == 0)
-        return bad(candidate, "neither it nor the header gives a unit");
+        return bad_row(candidate, "neither it nor the header gives a unit");
     if (calls > 0 && calls <= numbers->count &&
         !parse_calls(words->at[numbers->first + calls - 1], &candidate->row.calls))
-        return bad(candidate, "its iterations are not a whole number");
+        return bad_row(candidate, "its iterations are not a whole number");
     row_set_time(&candidate->row, &number, unit);
     candidate->open_ended = end == words->count;
     /* Only Google's harness prints a CPU column. */
@@ -87,10 +82,10 @@ static Shape follow_header(Candidate *candidate, Numbers *numbers) {
     int calls = layout->position[COLUMN_CALLS] - skipped;
 
     if (time < 1 || (numbers->count < columns && time > 1))
-        return bad(candidate, "a column is missing, or two ran together");
+        return bad_row(candidate, "a column is missing, or two ran together");
     /* A further number is a label if it stands apart, and a broken time if it does not. */
     if (numbers->count > columns && (time > 1 || !words_spaced(words, numbers->first + 1)))
-        return bad(candidate, "it has more numbers than the header has columns");
+        return bad_row(candidate, "it has more numbers than the header has columns");
     candidate->row.partial = numbers->count < columns;
     return take(candidate, numbers, time, numbers->count == columns ? calls : 0,
                 layout->unit_ns[COLUMN_TIME]);
@@ -123,9 +118,9 @@ Shape read_unitless_row(Candidate *candidate) {
     if (!sure)
         return SHAPE_OTHER;
     if (layout->seen)
-        return bad(candidate, "its header names no column of times");
+        return bad_row(candidate, "its header names no column of times");
     int time = guess_time(candidate, &numbers);
     if (!time)
-        return bad(candidate, "without a header, nothing tells which number is the time");
+        return bad_row(candidate, "without a header, nothing tells which number is the time");
     return take(candidate, &numbers, time, time == 2 ? 1 : MIN(numbers.count, 3), 1);
 }

@@ -24,6 +24,11 @@ typedef struct {
     bool open_ended;    /* its time has no unit and ends the line, so a cut would not show */
 } Candidate;
 
+static inline Shape bad_row(Candidate *candidate, const char *why) {
+    candidate->remark = why;
+    return SHAPE_BAD;
+}
+
 typedef Shape RowReader(Candidate *candidate);
 RowReader read_go_row, read_gbench_row, read_comparison_row, read_unitless_row;
 

@@ -56,13 +56,10 @@ static Shape read_times(Candidate *candidate, const Number *time, int next) {
         !(has_cpu && words_spaced(words, candidate->name_words) && candidate->layout->seen))
         return SHAPE_OTHER;
     /* A column of figures before the time is damage, such as a number broken by a blank. */
-    for (int i = 1; i < candidate->name_words; i++) {
+    for (int i = 1; i < candidate->name_words; i++)
         if (words_spaced(words, i) || (i == words_symbol(words) && has_benchmark_name(words) &&
-                                       time_unit_ns(words->at[candidate->name_words - 1]) > 0)) {
-            candidate->remark = "something stands between its name and its time";
-            return SHAPE_BAD;
-        }
-    }
+                                       time_unit_ns(words->at[candidate->name_words - 1]) > 0))
+            return bad_row(candidate, "something stands between its name and its time");
     row_set_time(&candidate->row, time, 0);
     words_rates(words, next, true, &candidate->row.rates);
     return SHAPE_ROW;

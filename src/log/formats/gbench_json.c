@@ -34,10 +34,7 @@ static void read_statistic(Draft *draft, json_object *result, Row *row) {
         return;
     row->name = name;
     row->runs = count_of(member(result, "repetitions"));
-    row->statistic = g_str_equal(statistic, "mean")     ? STATISTIC_MEAN
-                     : g_str_equal(statistic, "median") ? STATISTIC_MEDIAN
-                     : g_str_equal(statistic, "stddev") ? STATISTIC_STDDEV
-                                                        : STATISTIC_OTHER;
+    row->statistic = statistic_named(statistic);
 }
 
 static bool is_true(json_object *value) {

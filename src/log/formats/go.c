@@ -30,8 +30,7 @@ static Shape read_untimed_row(Candidate *candidate) {
         !parse_calls(words->at[1], &candidate->row.calls) || words_number(words, 2, &number) != 3 ||
         !is_unit(words->at[3]) || candidate->layout->seen)
         return SHAPE_OTHER;
-    candidate->remark = "none of its units is a time";
-    return SHAPE_BAD;
+    return bad_row(candidate, "none of its units is a time");
 }
 
 Shape read_go_row(Candidate *candidate) {
@@ -50,11 +49,8 @@ Shape read_go_row(Candidate *candidate) {
         (row->partial || candidate->name_words != symbol))
         return SHAPE_OTHER;
     /* Go's names have no blanks, so further words are the benchmark's own output. */
-    if (candidate->name_words == 0 ||
-        (candidate->name_words != symbol && (named || row->partial))) {
-        candidate->remark = "expected a name, a count and a time";
-        return SHAPE_BAD;
-    }
+    if (candidate->name_words == 0 || (candidate->name_words != symbol && (named || row->partial)))
+        return bad_row(candidate, "expected a name, a count and a time");
     row_set_time(row, &time, 0);
     words_rates(words, candidate->name_words, false, &row->rates);
     return SHAPE_ROW;

@@ -52,14 +52,6 @@ static bool find_columns(Sheet *sheet, char **lines) {
     return false;
 }
 
-static void set(Sheet *sheet, guint side, const char *key, const char *value) {
-    const char *known = side_get(sheet->sides[side], key);
-    if (known && !g_str_equal(known, value))
-        reader_warn(sheet->reader, "mixed", "%s has two values on one side; the later one is kept",
-                    key);
-    side_set(sheet->sides[side], key, value);
-}
-
 /* Reads one configuration's cells, which run from `first` up to `end`. */
 static void read_part(Sheet *sheet, guint side, char **cells, guint first, guint end) {
     guint label = sheet->own_labels ? first : MAX(sheet->starts[0], 1) - 1;
@@ -68,17 +60,17 @@ static void read_part(Sheet *sheet, guint side, char **cells, guint first, guint
     for (guint i = first; i < end; i++) {
         const char *rest = cells[i];
         for (char *name; (name = next_feature(&rest, &on)); g_free(name))
-            set(sheet, side, name, on ? "on" : "off");
+            reader_set(sheet->reader, sheet->sides[side], name, on ? "on" : "off");
         bool bare = is_bare_mark(cells[i], &on);
         if (bare && i != label && *cells[label])
-            set(sheet, side, cells[label], on ? "on" : "off");
+            reader_set(sheet->reader, sheet->sides[side], cells[label], on ? "on" : "off");
         featured |= bare || rest != cells[i];
         if (!value && i != label && *cells[i])
             value = cells[i];
     }
     g_autofree char *key = value && !featured ? setting_key(cells[label]) : NULL;
     if (key)
-        set(sheet, side, key, setting_value(key, value));
+        reader_set(sheet->reader, sheet->sides[side], key, setting_value(key, value));
 }
 
 static bool says_after_first(const Sheet *sheet, char **cells, guint count) {

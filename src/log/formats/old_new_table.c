@@ -26,10 +26,8 @@ Shape read_comparison_row(Candidate *candidate) {
         if (column != before && column != after)
             continue;
         double unit = layout->unit_ns[column == before ? COLUMN_BEFORE : COLUMN_AFTER];
-        if (unit == 0 && number.unit_ns == 0) {
-            candidate->remark = "neither it nor the header gives a unit";
-            return SHAPE_BAD;
-        }
+        if (unit == 0 && number.unit_ns == 0)
+            return bad_row(candidate, "neither it nor the header gives a unit");
         row_set_time(column == before ? &candidate->row : &candidate->after, &number, unit);
     }
     /* Three values are a row of Google Benchmark's, below the table. */

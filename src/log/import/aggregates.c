@@ -13,12 +13,12 @@ static const Occurrences *find(GHashTable *names, const char *base, const char *
     return g_hash_table_lookup(names, name);
 }
 
-static Statistic statistic_of(const char *suffix) {
-    if (g_str_equal(suffix, "_mean"))
+Statistic statistic_named(const char *name) {
+    if (g_str_equal(name, "mean"))
         return STATISTIC_MEAN;
-    if (g_str_equal(suffix, "_median"))
+    if (g_str_equal(name, "median"))
         return STATISTIC_MEDIAN;
-    return g_str_equal(suffix, "_stddev") ? STATISTIC_STDDEV : STATISTIC_OTHER;
+    return g_str_equal(name, "stddev") ? STATISTIC_STDDEV : STATISTIC_OTHER;
 }
 
 /* Whether a benchmark of this name was run with repetitions. */
@@ -57,7 +57,7 @@ static void classify(Draft *draft, Row *row, const Row *previous, GHashTable *na
     row->statistic = STATISTIC_NONE;
     if (!suffix || suffix == row->name || row->outcome != OUTCOME_TIMED)
         return;
-    if (statistic_of(suffix) == STATISTIC_OTHER && !g_str_equal(suffix, "_cv")) {
+    if (statistic_named(suffix + 1) == STATISTIC_OTHER && !g_str_equal(suffix, "_cv")) {
         if (continues(previous, row, names)) {
             row->statistic = STATISTIC_OTHER;
             row->name = previous->name;
@@ -67,7 +67,7 @@ static void classify(Draft *draft, Row *row, const Row *previous, GHashTable *na
     g_autofree char *base = g_strndup(row->name, (gsize)(suffix - row->name));
     if (find(names, row->name, "_mean") || !(only_averages || was_repeated(names, base)))
         return;
-    row->statistic = statistic_of(suffix);
+    row->statistic = statistic_named(suffix + 1);
     row->runs = count_runs(names, base, row);
     row->name = draft_intern(draft, base);
 }

@@ -16,6 +16,8 @@ typedef enum {
     STATISTIC_OTHER,
 } Statistic;
 
+Statistic statistic_named(const char *name);
+
 /* A log's rows of the first tier that it has are used; the others restate or annotate them. */
 typedef enum { TIER_PLAIN, TIER_COMMENTED, TIER_COMPARISON } Tier;
 

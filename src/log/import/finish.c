@@ -150,12 +150,11 @@ static void take_aggregates(Draft *draft) {
 }
 
 static void take_note(Draft *draft, const Note *note, Side *side) {
-    const char *known = side_get(side, note->key);
     draft->reader->line = note->line;
-    if (known && !g_str_equal(known, note->value) && !is_passing_key(note->key))
-        reader_warn(draft->reader, "mixed", "%s has two values on one side; the later one is kept",
-                    note->key);
-    side_set(side, note->key, note->value);
+    if (is_passing_key(note->key))
+        side_set(side, note->key, note->value);
+    else
+        reader_set(draft->reader, side, note->key, note->value);
 }
 
 /* Settings above the first marker hold for both sides, unless a side has its own. */

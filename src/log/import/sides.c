@@ -9,10 +9,6 @@ static Role opposite(Role role) {
     return role == ROLE_BEFORE ? ROLE_AFTER : ROLE_BEFORE;
 }
 
-static GHashTable *names_new(void) {
-    return g_hash_table_new(NULL, NULL);
-}
-
 static void add_names(const Draft *draft, const Block *block, GHashTable *names) {
     for (guint i = block->first_row; i < block->end_row; i++)
         if (!draft_row(draft, i)->dropped)
@@ -98,7 +94,7 @@ static void follow_commands(Draft *draft) {
 
 /* Two tables of the same names, with a title between them. */
 static void follow_order(Draft *draft) {
-    g_autoptr(GHashTable) names = names_new();
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     Block *second = NULL;
     for (guint i = 0; i < draft->blocks->len; i++) {
         Block *block = draft_block(draft, i);
@@ -121,7 +117,7 @@ static void follow_order(Draft *draft) {
 
 /* One side has a label. The other is a table of the same names, with a title if there is one. */
 static void find_counterpart(Draft *draft, Role known) {
-    g_autoptr(GHashTable) names = names_new();
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < draft->blocks->len; i++)
         if (draft_block(draft, i)->role == known)
             add_names(draft, draft_block(draft, i), names);
@@ -155,7 +151,8 @@ static void drop_block(Draft *draft, const Block *block) {
 
 /* A block with no role continues the side above it. */
 static void fill_sides(Draft *draft, bool two) {
-    g_autoptr(GHashTable) before = names_new(), after = names_new();
+    g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL),
+                          after = g_hash_table_new(NULL, NULL);
     const char *markers[3] = {NULL};
     Role side = ROLE_NONE;
     for (guint i = 0; i < draft->blocks->len; i++) {
