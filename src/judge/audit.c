@@ -34,16 +34,11 @@ static int by_work(const void *first, const void *second) {
 }
 
 static Family *family_of(GHashTable *families, const GRegex *sizes, const char *name) {
-    char *key = g_regex_replace_literal(sizes, name, -1, 0, "#", 0, NULL);
+    g_autofree char *key = g_regex_replace_literal(sizes, name, -1, 0, "#", 0, NULL);
     key = key ? key : g_strdup(name);
-    Family *family = g_hash_table_lookup(families, key);
-    if (!family)
-        family = g_new0(Family, 1);
-    else
-        g_clear_pointer(&key, g_free);
-    if (key)
-        g_hash_table_insert(families, key, family);
-    return family;
+    if (!g_hash_table_contains(families, key))
+        g_hash_table_insert(families, g_strdup(key), g_new0(Family, 1));
+    return g_hash_table_lookup(families, key);
 }
 
 static void measure_families(const Row *rows, guint count) {
@@ -130,7 +125,7 @@ static void audit_rates(const Side *side, const double *medians, size_t kind,
 }
 
 void audit_side(const Side *side, GPtrArray *warnings) {
-    double *medians = g_new(double, side->benchmarks->len + 1);
+    g_autofree double *medians = g_new(double, side->benchmarks->len + 1);
     for (guint i = 0; i < side->benchmarks->len; i++) {
         const Benchmark *benchmark = g_ptr_array_index(side->benchmarks, i);
         medians[i] = benchmark->outcome == OUTCOME_TIMED ? summarize(benchmark).median_ns : NAN;
@@ -149,5 +144,4 @@ void audit_side(const Side *side, GPtrArray *warnings) {
                          "%.3g ns is less than a clock cycle: the work was probably optimised away",
                          medians[i]);
     }
-    g_free(medians);
 }

@@ -80,7 +80,7 @@ static void compare_key(Comparison *comparison, const char *key, char **vary) {
         return;
     difference.moves_timings = moves_timings(comparison, &difference);
     difference.intended = is_intended(comparison, key, vary);
-    if (difference.moves_timings && !difference.intended)
+    if (is_blocking(&difference))
         comparison->comparable = false;
     g_array_append_val(comparison->differences, difference);
 }
@@ -100,10 +100,8 @@ static void warn_of_debug(const Side *side, const char *label, GPtrArray *warnin
 
 void config_compare(Comparison *comparison, char **vary) {
     const Side *before = comparison->before, *after = comparison->after;
-    if (!comparison->differences)
-        comparison->differences = g_array_new(FALSE, FALSE, sizeof(Difference));
-    if (!comparison->agreements)
-        comparison->agreements = g_array_new(FALSE, FALSE, sizeof(Difference));
+    comparison->differences = g_array_new(FALSE, FALSE, sizeof(Difference));
+    comparison->agreements = g_array_new(FALSE, FALSE, sizeof(Difference));
     comparison->comparable = true;
     for (guint i = 0; i < before->config->len; i++) {
         const Setting *setting = g_ptr_array_index(before->config, i);

@@ -173,10 +173,7 @@ static Comparison *comparison_new(const Record *first, const Record *second) {
         .paired = first->paired && !second,
         .margin = DEFAULT_MARGIN,
         .results = g_array_new(FALSE, FALSE, sizeof(Result)),
-        .differences = g_array_new(FALSE, FALSE, sizeof(Difference)),
-        .agreements = g_array_new(FALSE, FALSE, sizeof(Difference)),
         .warnings = warnings_new(),
-        .comparable = true,
         .rows_used = first->rows_used + (second ? second->rows_used : 0),
         .rows_unread = first->rows_unread + (second ? second->rows_unread : 0),
     };
@@ -184,14 +181,16 @@ static Comparison *comparison_new(const Record *first, const Record *second) {
     return comparison;
 }
 
-static bool compare_records(Comparison *comparison, const Record *first, const Record *second,
-                            const JudgeOptions *options, GError **error) {
+Comparison *judge(const Record *first, const Record *second, const JudgeOptions *options,
+                  GError **error) {
+    if (!check_sides(first, second, options, error))
+        return NULL;
+    g_autoptr(Comparison) comparison = comparison_new(first, second);
+    config_compare(comparison, options->vary);
     if (!isnan(options->margin))
         comparison->margin = options->margin;
     else if (!read_setting(comparison->after, "margin", &comparison->margin, error))
-        return false;
-
-    config_compare(comparison, options->vary);
+        return NULL;
     gather_warnings(first, second ? "before" : NULL, options->filter, comparison->warnings);
     if (second)
         gather_warnings(second, "after", options->filter, comparison->warnings);
@@ -199,18 +198,7 @@ static bool compare_records(Comparison *comparison, const Record *first, const R
                                             comparison->warnings, error);
     if (!matches || !check_overlap(comparison, matches, error) ||
         !judge_matches(comparison, matches, options->filter, error))
-        return false;
-    warn_of_noise(comparison);
-    return true;
-}
-
-Comparison *judge(const Record *first, const Record *second, const JudgeOptions *options,
-                  GError **error) {
-    if (!check_sides(first, second, options, error))
         return NULL;
-    Comparison *comparison = comparison_new(first, second);
-    if (compare_records(comparison, first, second, options, error))
-        return comparison;
-    comparison_free(comparison);
-    return NULL;
+    warn_of_noise(comparison);
+    return g_steal_pointer(&comparison);
 }

@@ -3,15 +3,13 @@
 #include "judge/warnings.h"
 
 void overview_free(Overview *overview) {
-    if (!overview)
-        return;
     g_ptr_array_unref(overview->sides);
     g_ptr_array_unref(overview->warnings);
     g_free(overview);
 }
 
 Overview *overview_new(const Record *record, const Filter *filter, GError **error) {
-    Overview *overview = g_new(Overview, 1);
+    g_autoptr(Overview) overview = g_new(Overview, 1);
     *overview = (Overview){record, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            warnings_new()};
     guint taken = 0;
@@ -29,9 +27,8 @@ Overview *overview_new(const Record *record, const Filter *filter, GError **erro
     }
     if (filter && !taken) {
         fail(error, "no name matches --filter '%s'", filter->text);
-        overview_free(overview);
         return NULL;
     }
     gather_warnings(record, NULL, filter, overview->warnings);
-    return overview;
+    return g_steal_pointer(&overview);
 }

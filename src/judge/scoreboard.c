@@ -101,15 +101,13 @@ static double large_bandwidth(const Summary *ceilings, guint count, double peak)
     for (guint i = 0; i < count; i++)
         if (!(ceilings[i].flops_per_second >= peak / 2))
             most_bytes = fmax(most_bytes, ceilings[i].benchmark->bytes);
-    double *rates = g_new(double, count);
+    g_autofree double *rates = g_new(double, count);
     size_t found = 0;
     for (guint i = 0; i < count; i++)
         if (!(ceilings[i].flops_per_second >= peak / 2) &&
             ceilings[i].benchmark->bytes > most_bytes / 2)
             rates[found++] = ceilings[i].bytes_per_second;
-    double median = found ? gsl_stats_median(rates, 1, found) : NAN;
-    g_free(rates);
-    return median;
+    return found ? gsl_stats_median(rates, 1, found) : NAN;
 }
 
 static Roofs find_roofs(const Scoreboard *board) {

@@ -42,6 +42,11 @@ typedef struct {
     bool intended; /* it is the experiment */
 } Difference;
 
+/* Whether it makes the sides not comparable. */
+static inline bool is_blocking(const Difference *difference) {
+    return difference->moves_timings && !difference->intended;
+}
+
 /* Borrows from the records that it was made from. */
 typedef struct {
     const Side *before, *after;

@@ -18,7 +18,7 @@ static void compare_setups(Timeline *timeline, const FolderLog *old, const Folde
     timeline->comparable &= comparison.comparable;
     for (guint i = 0; i < comparison.differences->len; i++) {
         const Difference *difference = &g_array_index(comparison.differences, Difference, i);
-        if (difference->moves_timings && !difference->intended)
+        if (is_blocking(difference))
             warnings_add(timeline->warnings, "configuration", NULL,
                          "%s: %s changes from '%s' to '%s'; --vary %s accepts that", new->name,
                          difference->key, difference->before ? difference->before : "",

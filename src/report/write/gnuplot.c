@@ -35,8 +35,6 @@ Figure *figure_new(const char *template, int width, int height) {
 }
 
 void figure_free(Figure *figure) {
-    if (!figure)
-        return;
     g_string_free(figure->variables, TRUE);
     g_hash_table_unref(figure->arrays);
     g_hash_table_unref(figure->blocks);

@@ -55,10 +55,6 @@ const char *phrase_agreement(const Comparison *comparison) {
                                   : "Not comparable: the configurations differ";
 }
 
-bool is_blocking(const Difference *difference) {
-    return difference->moves_timings && !difference->intended;
-}
-
 const char *phrase_difference(const Difference *difference) {
     return difference->intended        ? "intended"
            : difference->moves_timings ? "NOT INTENDED"

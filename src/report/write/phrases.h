@@ -24,9 +24,6 @@ char *phrase_tally(const Comparison *comparison);
 /* The finding where the sides are not comparable, or hold no timings. */
 const char *phrase_agreement(const Comparison *comparison);
 
-/* Whether it makes the sides not comparable. */
-bool is_blocking(const Difference *difference);
-
 /* "intended", "NOT INTENDED" or "harmless" */
 const char *phrase_difference(const Difference *difference);
 

@@ -24,8 +24,6 @@ Table *table_new(const Column *columns, guint count) {
 }
 
 void table_free(Table *table) {
-    if (!table)
-        return;
     g_ptr_array_unref(table->cells);
     g_free(table->widths);
     g_free(table);
