@@ -97,10 +97,9 @@ void chart_axis(Chart *chart, double low, double high) {
 }
 
 static void set_fitted(Chart *chart, const char *variable, const char *text, int font, bool bold) {
-    g_autofree char *plain = literal_plain(text);
     double room = chart->width - 2 * EDGE;
     for (glong most = (glong)(room / (font * 0.36));; most--) {
-        g_autofree char *clipped = clip_middle(plain, most);
+        g_autofree char *clipped = literal_clipped(text, most);
         if (text_pixels(clipped, font, bold) <= room) {
             figure_string(chart->figure, variable, clipped);
             return;

@@ -7,18 +7,9 @@
 /* The table stands above the cases, and must leave them most of a comment. */
 enum { SHARED_COLUMNS = 36, MARKDOWN_BYTES = 8000 };
 
-static const Difference *difference_at(const GArray *differences, guint index) {
-    return &g_array_index(differences, Difference, index);
-}
-
 static bool is_shown(const Difference *difference) {
     return difference->moves_timings || g_str_equal(difference->key, "variables") ||
            g_str_has_prefix(difference->key, "feature-");
-}
-
-static bool is_in_both(const char *word, char **first, char **second) {
-    return g_strv_contains((const char **)first, word) &&
-           g_strv_contains((const char **)second, word);
 }
 
 /* Two long lists of flags hide their difference, so each run of words that both have becomes …,
@@ -30,10 +21,10 @@ static char *own_words(const char *value, const char *other) {
     g_auto(GStrv) others = g_strsplit(other, " ", -1);
     bool distinct = false;
     for (char **word = others; *word; word++)
-        distinct |= !is_in_both(*word, words, others);
+        distinct |= !g_strv_contains((const char **)words, *word);
     g_autoptr(GString) text = g_string_new(NULL);
     for (char **word = words; *word; word++) {
-        bool shared = is_in_both(*word, words, others);
+        bool shared = g_strv_contains((const char **)others, *word);
         distinct |= !shared;
         if (!shared || !g_str_has_suffix(text->str, "…"))
             g_string_append_printf(text, "%s%s", text->len ? " " : "", shared ? "…" : *word);
@@ -43,7 +34,7 @@ static char *own_words(const char *value, const char *other) {
 
 static void add_differences(Table *table, const GArray *differences, bool blocking) {
     for (guint i = 0; i < differences->len; i++) {
-        const Difference *difference = difference_at(differences, i);
+        const Difference *difference = &g_array_index(differences, Difference, i);
         if (!is_shown(difference) || is_blocking(difference) != blocking)
             continue;
         g_autofree char *before = own_words(difference->before, difference->after);
@@ -63,9 +54,8 @@ void add_configurations(Document *document, const Comparison *comparison) {
     if (!table_rows(table))
         return;
     for (guint i = 0; i < comparison->agreements->len; i++) {
-        const Difference *agreement = difference_at(comparison->agreements, i);
-        g_autofree char *plain = literal_plain(agreement->after);
-        g_autofree char *value = clip_middle(plain, SHARED_COLUMNS);
+        const Difference *agreement = &g_array_index(comparison->agreements, Difference, i);
+        g_autofree char *value = literal_clipped(agreement->after, SHARED_COLUMNS);
         TABLE_ADD(table, agreement->key, value, value, NULL);
     }
     guint left_out = document_table_within(document, table, MARKDOWN_BYTES);

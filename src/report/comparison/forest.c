@@ -55,8 +55,7 @@ static void add_row(Chart *chart, guint row) {
 
 static char *side_name(const Side *side, const char *otherwise) {
     g_autofree char *name = phrase_side(side);
-    g_autofree char *plain = literal_plain(name ? name : otherwise);
-    return clip_middle(plain, LONGEST_SIDE);
+    return literal_clipped(name ? name : otherwise, LONGEST_SIDE);
 }
 
 static void add_words(Chart *chart) {

@@ -40,8 +40,7 @@ static char *headline_of(const Comparison *comparison, const GPtrArray *results)
     if (!results->len)
         return g_strdup(phrase_agreement(comparison));
     const Result *first = results->pdata[0];
-    g_autofree char *plain = literal_plain(first->name);
-    g_autofree char *name = clip_middle(plain, LONGEST_HEADLINE);
+    g_autofree char *name = literal_clipped(first->name, LONGEST_HEADLINE);
     return phrase_headline(comparison, first, name);
 }
 

@@ -7,13 +7,11 @@ enum { NAME_COLUMNS = 52, REASONS_OF_A_VERDICT = 8 };
 static void add_sides(Document *document, const Comparison *comparison) {
     g_autofree char *before = phrase_side(comparison->before);
     g_autofree char *after = phrase_side(comparison->after);
-    g_autofree char *setup = phrase_setup(comparison->before, comparison->after);
     if (before)
         document_item(document, "before", before, NULL);
     if (after)
         document_item(document, "after", after, NULL);
-    if (*setup)
-        document_item(document, "on", NULL, setup);
+    list_setup(document, comparison->before, comparison->after);
 }
 
 /* Those from `first` on. */
@@ -113,16 +111,13 @@ static void add_results(Document *document, const Comparison *comparison) {
     document_paragraph(document, "%s", tally);
 }
 
-static void add_without_timings(Document *document, const Comparison *comparison) {
+void comparison_document(Document *document, const void *subject) {
+    const Comparison *comparison = subject;
+    if (comparison->results->len) {
+        add_results(document, comparison);
+        return;
+    }
     document_heading(document, phrase_agreement(comparison));
     add_configurations(document, comparison);
     list_warnings(document, comparison->warnings);
-}
-
-void comparison_document(Document *document, const void *subject) {
-    const Comparison *comparison = subject;
-    if (comparison->results->len)
-        add_results(document, comparison);
-    else
-        add_without_timings(document, comparison);
 }

@@ -12,8 +12,7 @@ static double percent(double ratio) {
 }
 
 static char *label_at(const Series *series, guint index) {
-    g_autofree char *plain = literal_plain(series_point(series, index)->revision->label);
-    return clip_middle(plain, LONGEST_LABEL);
+    return literal_clipped(series_point(series, index)->revision->label, LONGEST_LABEL);
 }
 
 /* The axis holds every estimate and the margin. One wild interval runs off the end. */

@@ -46,12 +46,10 @@ static void add_opening(Document *document, const Timeline *timeline) {
         g_strdup_printf("%s from %s to %s", format_count(line->len, noun_of(timeline)).text,
                         first->label, last->label);
     const Side *side = record_side(timeline->setup, 0);
-    g_autofree char *setup = phrase_setup(side, side);
     document_item(document, timeline_command(timeline), timeline->name, span);
     if (timeline->anchor)
         document_item(document, "anchor", timeline->anchor->label, timeline->anchor->subject);
-    if (*setup)
-        document_item(document, "on", NULL, setup);
+    list_setup(document, side, side);
 }
 
 /* A bar for each point, or for the mean of several. The scale spans at least twice the margin, so

@@ -92,9 +92,7 @@ static void list_peers(Document *document, const Scoreboard *board) {
             document_item(document, "peer", peer->name, text);
     }
     const Record *record = board->yardsticks[0].record;
-    g_autofree char *setup = phrase_setup(record_side(record, 1), record_side(record, 1));
-    if (*setup)
-        document_item(document, "on", NULL, setup);
+    list_setup(document, record_side(record, 1), record_side(record, 1));
 }
 
 /* A peer that failed might have been the best, so none goes unmentioned. */

@@ -15,10 +15,6 @@ typedef struct {
     GBytes *content;
 } File;
 
-struct Bundle {
-    GPtrArray *files;
-};
-
 static void file_free(void *data) {
     File *file = data;
     g_free(file->name);
@@ -28,23 +24,14 @@ static void file_free(void *data) {
 }
 
 Bundle *bundle_new(void) {
-    Bundle *bundle = g_new(Bundle, 1);
-    bundle->files = g_ptr_array_new_with_free_func(file_free);
-    return bundle;
-}
-
-void bundle_free(Bundle *bundle) {
-    if (!bundle)
-        return;
-    g_ptr_array_unref(bundle->files);
-    g_free(bundle);
+    return g_ptr_array_new_with_free_func(file_free);
 }
 
 void bundle_add(Bundle *bundle, const char *name, GBytes *content) {
     File *file = g_new(File, 1);
     /* The staged name is fixed, so that the next run clears away what a killed one left. */
     *file = (File){g_strdup(name), g_strconcat(".", name, ".part", NULL), content};
-    g_ptr_array_add(bundle->files, file);
+    g_ptr_array_add(bundle, file);
 }
 
 void bundle_add_text(Bundle *bundle, const char *name, char *text) {
@@ -108,9 +95,9 @@ bool bundle_save(const Bundle *bundle, const char *directory, GError **error) {
     sigset_t all, earlier;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &earlier);
-    bool saved = save_files(bundle->files, handle, directory, error);
-    for (guint i = 0; !saved && i < bundle->files->len; i++)
-        unlinkat(handle, ((const File *)bundle->files->pdata[i])->staged_name, 0);
+    bool saved = save_files(bundle, handle, directory, error);
+    for (guint i = 0; !saved && i < bundle->len; i++)
+        unlinkat(handle, ((const File *)bundle->pdata[i])->staged_name, 0);
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     close(handle);
     return saved;

@@ -5,11 +5,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-typedef struct Bundle Bundle;
+typedef GPtrArray Bundle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, g_ptr_array_unref)
 
 Bundle *bundle_new(void);
-void bundle_free(Bundle *bundle);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
 
 /* Each takes the content. With NULL, an earlier report's file of that name is removed. */
 void bundle_add(Bundle *bundle, const char *name, GBytes *content);

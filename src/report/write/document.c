@@ -10,13 +10,8 @@ Document document_begin(bool markdown) {
     return (Document){.markdown = markdown, .out = g_string_new(NULL)};
 }
 
-static char *clipped(const char *text) {
-    g_autofree char *plain = literal_plain(text);
-    return clip_middle(plain, LONGEST_PROSE);
-}
-
 static char *prose(const Document *document, const char *text) {
-    g_autofree char *plain = clipped(text);
+    g_autofree char *plain = literal_clipped(text, LONGEST_PROSE);
     return document->markdown ? literal_prose(plain) : g_steal_pointer(&plain);
 }
 
@@ -110,7 +105,7 @@ static char *item_line(const Document *document, const char *label, const char *
         g_ptr_array_add(parts, g_strdup_printf(document->markdown ? "**%s**" : "%s", word));
     }
     if (name) {
-        g_autofree char *brief = clipped(name);
+        g_autofree char *brief = literal_clipped(name, LONGEST_PROSE);
         g_ptr_array_add(parts, document->markdown ? literal_code(brief) : literal_plain(name));
     }
     if (text)

@@ -104,6 +104,11 @@ char *clip_middle(const char *text, glong most) {
                            g_utf8_offset_to_pointer(text, length - (most - 1 - head)));
 }
 
+char *literal_clipped(const char *text, glong most) {
+    g_autofree char *plain = literal_plain(text);
+    return clip_middle(plain, most);
+}
+
 guint text_columns(const char *text) {
     guint columns = 0;
     for (; *text; text = g_utf8_next_char(text)) {

@@ -23,6 +23,8 @@ void markup(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* At most `most` characters of valid UTF-8, with … in place of the middle. */
 char *clip_middle(const char *text, glong most);
+/* The same of any bytes, as literal_plain() shows them. */
+char *literal_clipped(const char *text, glong most);
 
 /* How many columns of a terminal valid UTF-8 takes. */
 guint text_columns(const char *text);

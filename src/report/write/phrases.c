@@ -180,6 +180,12 @@ char *phrase_setup(const Side *before, const Side *after) {
     return g_string_free(setup, FALSE);
 }
 
+void list_setup(Document *document, const Side *before, const Side *after) {
+    g_autofree char *setup = phrase_setup(before, after);
+    if (*setup)
+        document_item(document, "on", NULL, setup);
+}
+
 Throughput throughput_of(const Summary *summary) {
     double flops = summary->flops_per_second, bytes = summary->bytes_per_second;
     if (flops > 0 && !(flops < COMPUTE_BOUND * bytes))

@@ -53,6 +53,7 @@ char *phrase_side(const Side *side);
 
 /* The settings that both sides share and a reader needs: "avx2, 2 threads, seed 7"; or "". */
 char *phrase_setup(const Side *before, const Side *after);
+void list_setup(Document *document, const Side *before, const Side *after);
 
 /* The rate that suits the benchmark: flops if it mostly computes, else bytes, else items. */
 typedef struct {

@@ -36,12 +36,22 @@ static char *half_of_parts(const char *name, bool values) {
     return g_strjoinv("/", parts);
 }
 
-static bool are_distinct(const GPtrArray *names) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < names->len; i++)
-        if (!g_hash_table_add(seen, names->pdata[i]))
-            return false;
-    return true;
+/* Lists of indices, one for each name that occurs more than once. */
+static GPtrArray *find_clashes(const GPtrArray *names) {
+    g_autoptr(GHashTable) groups =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    GPtrArray *clashes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < names->len; i++) {
+        GArray *group = g_hash_table_lookup(groups, names->pdata[i]);
+        if (!group) {
+            group = g_array_new(FALSE, FALSE, sizeof(guint));
+            g_hash_table_insert(groups, names->pdata[i], group);
+        }
+        g_array_append_val(group, i);
+        if (group->len == 2)
+            g_ptr_array_add(clashes, g_array_ref(group));
+    }
+    return clashes;
 }
 
 /* Names with the same keys are treated alike: all lose them if one is too long. */
@@ -67,7 +77,8 @@ static char *drop_keys(GPtrArray **names, glong most) {
         bool drops = g_hash_table_contains(patterns, keys);
         g_ptr_array_add(shorter, drops ? half_of_parts(name, true) : g_strdup(name));
     }
-    if (!legend->len || !are_distinct(shorter))
+    g_autoptr(GPtrArray) clashes = find_clashes(shorter);
+    if (!legend->len || clashes->len)
         return NULL;
     g_ptr_array_unref(*names);
     *names = g_steal_pointer(&shorter);
@@ -137,24 +148,6 @@ static char *clip_around(const char *name, size_t offset, glong most) {
         return g_steal_pointer(&joined);
     g_autofree char *kept = g_utf8_substring(joined, 0, most - 1);
     return g_strconcat(kept, "…", NULL);
-}
-
-/* Lists of indices, one for each name that occurs more than once. */
-static GPtrArray *find_clashes(const GPtrArray *names) {
-    g_autoptr(GHashTable) groups =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    GPtrArray *clashes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < names->len; i++) {
-        GArray *group = g_hash_table_lookup(groups, names->pdata[i]);
-        if (!group) {
-            group = g_array_new(FALSE, FALSE, sizeof(guint));
-            g_hash_table_insert(groups, names->pdata[i], group);
-        }
-        g_array_append_val(group, i);
-        if (group->len == 2)
-            g_ptr_array_add(clashes, g_array_ref(group));
-    }
-    return clashes;
 }
 
 /* Names that clash without their middles show where they first differ instead. */
