@@ -1,7 +1,6 @@
 #include "judge/calibration.h"
 
 #include "judge/rule.h"
-#include "stats/describe.h"
 #include "stats/estimate.h"
 
 #include <gsl/gsl_sort.h>

@@ -1,4 +1,5 @@
-#include "judge/config.h"
+/* Compares two configurations by key. */
+#include "judge/judge.h"
 
 /* A key that matches none of these is listed, but blocks nothing: most are paths and revisions. */
 #define MACHINE_KEYS                                                                          \

@@ -1,6 +1,5 @@
 #include "judge/judge.h"
 
-#include "judge/config.h"
 #include "judge/match.h"
 #include "judge/paired.h"
 #include "judge/summary.h"

@@ -18,4 +18,9 @@ Comparison *judge(const Record *first, const Record *second, const JudgeOptions 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
+/* Fills in comparison->differences, ->agreements and ->comparable from its two sides, and warns of
+ * a debug build. The keys in `vary` (which may be NULL) are intended, as are those that a paired
+ * run lists, comma-separated, in its after side's `vary` setting. */
+void config_compare(Comparison *comparison, char **vary);
+
 #endif

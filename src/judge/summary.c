@@ -1,6 +1,6 @@
 #include "judge/summary.h"
 
-#include "stats/describe.h"
+#include "stats/estimate.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>

@@ -7,6 +7,14 @@
 /* Beyond this, t is the normal distribution to six digits, and GSL's inverse may not converge. */
 #define MOST_FREEDOM 1e7
 
+double quantile(const double *sorted, size_t count, double fraction) {
+    return count ? gsl_stats_quantile_from_sorted_data(sorted, 1, count, fraction) : NAN;
+}
+
+double coefficient_of_variation(const double *values, size_t count) {
+    return count > 1 ? gsl_stats_sd(values, 1, count) / gsl_stats_mean(values, 1, count) : NAN;
+}
+
 Estimate trimmed_mean(const double *sorted, size_t count, double trim) {
     if (count < 2)
         return (Estimate){count ? sorted[0] : NAN, NAN, 0};

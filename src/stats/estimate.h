@@ -15,6 +15,13 @@ typedef struct {
     double low, high;
 } Interval;
 
+/* Interpolates between the two nearest values, as numpy does. The values are in rising order.
+ * NAN if there are none. */
+double quantile(const double *sorted, size_t count, double fraction);
+
+/* Standard deviation ÷ mean; NAN for fewer than two values. */
+double coefficient_of_variation(const double *values, size_t count);
+
 /* The mean of what is left after dropping floor(trim × count) values from each end, with Tukey
  * and McLaughlin's error in Yuen's form. The values are in rising order; trim is under 0.5. */
 Estimate trimmed_mean(const double *sorted, size_t count, double trim);

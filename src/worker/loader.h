@@ -16,4 +16,14 @@ bool loader_plan(const Job *job);
 /* A handle for dlsym, which stays open for good. Either function fails the job if it cannot. */
 void *loader_open(int side, const char *module);
 
+/* If a side links LLVM's runtime, makes it serve every module that is loaded afterwards. Fails the
+ * job if it cannot. */
+bool openmp_share(const Job *job);
+
+/* The function that the module's own call would reach, or NULL if it links no runtime. */
+void *openmp_function(void *module, const char *name);
+
+/* The file of LLVM's runtime, if the module links it; otherwise NULL. */
+const char *openmp_llvm_file(void *module);
+
 #endif

@@ -4,7 +4,6 @@
 #include "worker/buffers.h"
 #include "worker/jobs.h"
 #include "worker/loader.h"
-#include "worker/openmp.h"
 
 #include <poll.h>
 #include <signal.h>

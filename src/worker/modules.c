@@ -3,7 +3,6 @@
 #include "worker/answer.h"
 #include "worker/cpu.h"
 #include "worker/loader.h"
-#include "worker/openmp.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,4 +1,6 @@
-#include "worker/openmp.h"
+/* One OpenMP runtime for a whole process. With gcc's on one side and LLVM's on the other, each
+ * side would compete with the other's spinning pool. LLVM's has gcc's entry points too. */
+#include "worker/loader.h"
 
 #include "worker/answer.h"
 

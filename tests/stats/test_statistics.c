@@ -1,5 +1,4 @@
 /* The expected values are scipy 1.10's. */
-#include "stats/describe.h"
 #include "stats/estimate.h"
 #include "stats/nonparametric.h"
 #include "support/test.h"

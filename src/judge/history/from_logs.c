@@ -1,7 +1,7 @@
 /* Takes a history's points from separate logs. */
 #include "judge/history/history.h"
 
-#include "judge/config.h"
+#include "judge/judge.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
 #include "log/log.h"
