@@ -2,7 +2,6 @@
 
 #include "judge/match.h"
 #include "judge/paired.h"
-#include "judge/summary.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
 #include "stats/nonparametric.h"

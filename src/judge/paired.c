@@ -1,7 +1,6 @@
 #include "judge/paired.h"
 
 #include "judge/rule.h"
-#include "judge/summary.h"
 #include "stats/nonparametric.h"
 
 #include <math.h>

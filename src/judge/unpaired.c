@@ -1,7 +1,6 @@
 #include "judge/unpaired.h"
 
 #include "judge/rule.h"
-#include "judge/summary.h"
 
 #include <math.h>
 

@@ -1,6 +1,5 @@
 #include "report/calibration.h"
 
-#include "report/write/json.h"
 #include "report/write/phrases.h"
 
 #include <math.h>

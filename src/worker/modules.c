@@ -55,14 +55,6 @@ const abba_version *library_version_at(const Library *library, int index) {
     return NULL;
 }
 
-const abba_operator *library_operator(const Library *library, const char *name) {
-    const abba_operator *op;
-    for (int i = 0; (op = library_operator_at(library, i)); i++)
-        if (strcmp(op->name, name) == 0)
-            return op;
-    return NULL;
-}
-
 const char *version_device_name(const abba_version *version) {
     return version->device ? version->device->name : "cpu";
 }

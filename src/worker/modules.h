@@ -22,7 +22,6 @@ const abba_operator *library_operator_at(const Library *library, int index);
 const abba_version *library_version_at(const Library *library, int index);
 
 /* Each gives NULL if there is none. */
-const abba_operator *library_operator(const Library *library, const char *name);
 const abba_device *library_device(const Library *library, const char *name);
 const char *library_current_version(const Library *library, const char *op, const char *device);
 

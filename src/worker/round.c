@@ -5,8 +5,6 @@
 #include "worker/cpu.h"
 #include "worker/trial.h"
 
-#include <stdio.h>
-
 void job_describe(const Job *job, const Library *libraries) {
     abba_call call = {0};
     const abba_operator *op = case_operator(libraries, job->case_text);

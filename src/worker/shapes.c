@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { DEFAULT_LARGEST = 70, MOST_BYTES = 1 << 20, MOST_STEPS = 1 << 22, MOST_DRAWS = 1000 };
 

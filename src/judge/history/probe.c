@@ -1,7 +1,6 @@
 #include "judge/history/probe.h"
 
 #include "judge/rule.h"
-#include "judge/summary.h"
 
 #include <math.h>
 

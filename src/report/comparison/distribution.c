@@ -1,4 +1,3 @@
-#include "judge/summary.h"
 #include "report/comparison/chart.h"
 #include "report/comparison/comparison.h"
 #include "report/comparison/swarm.h"

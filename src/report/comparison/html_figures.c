@@ -1,7 +1,6 @@
 /* The small inline SVG figures in each row of the page. plots/report.css colours them. */
 #include "report/comparison/html.h"
 
-#include "judge/summary.h"
 #include "report/comparison/swarm.h"
 #include "report/write/escape.h"
 #include "report/write/phrases.h"

@@ -1,7 +1,5 @@
 #include "report/comparison/swarm.h"
 
-#include "judge/summary.h"
-
 #include <math.h>
 
 GArray *log_times(const Summary *summary) {

@@ -2,7 +2,7 @@
 #ifndef REPORT_COMPARISON_SWARM_H
 #define REPORT_COMPARISON_SWARM_H
 
-#include "judge/judge.h"
+#include "judge/summary.h"
 
 /* Of double, in rising order; none for a side that is missing or failed. The caller frees it. */
 GArray *log_times(const Summary *summary);

@@ -1,4 +1,3 @@
-#include "report/write/json.h"
 #include "report/history/history.h"
 #include "report/write/phrases.h"
 
