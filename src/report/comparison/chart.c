@@ -22,7 +22,7 @@ static double names_pixels(const Chart *chart) {
 
 Chart chart_begin(const Comparison *comparison, const char *name, ChartLayout layout) {
     Chart chart = {.comparison = comparison, .results = ranked_results(comparison)};
-    chart.names = shorten_results(chart.results, SHORT_NAME, LONGEST_NAME);
+    chart.names = shorten_items(chart.results, offsetof(Result, name), SHORT_NAME, LONGEST_NAME);
     g_ptr_array_set_size(chart.results, (int)MIN(chart.results->len, MOST_ROWS));
     guint rows = chart.results->len;
     chart.compact = rows > ROOMY_ROWS;

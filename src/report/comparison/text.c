@@ -90,7 +90,7 @@ static void list_reasons(Document *document, const GPtrArray *results, Verdict v
 static void add_results(Document *document, const Comparison *comparison) {
     g_autoptr(GPtrArray) results = ranked_results(comparison);
     glong columns = document->markdown ? 4 * NAME_COLUMNS : NAME_COLUMNS;
-    g_auto(ShortNames) names = shorten_results(results, columns, columns);
+    g_auto(ShortNames) names = shorten_items(results, offsetof(Result, name), columns, columns);
     const Result *first = results->pdata[0];
     g_autofree char *headline = phrase_headline(comparison, first, first->name);
     if (document->markdown || !comparison->comparable)

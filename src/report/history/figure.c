@@ -81,11 +81,10 @@ Figure *timeline_figure(const void *subject) {
     if (!panels)
         return NULL;
     Figure *figure = figure_new("history", WIDTH, TOP + (int)panels * PANEL_HEIGHT + BOTTOM);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < panels; i++)
-        g_ptr_array_add(names, ((Series *)chosen->pdata[i])->name);
+    figure_number(figure, "all_panels", chosen->len);
+    g_ptr_array_set_size(chosen, (int)panels);
     g_auto(ShortNames) shown =
-        shorten_names((const char **)names->pdata, names->len, G_MAXLONG, LONGEST_NAME);
+        shorten_items(chosen, offsetof(Series, name), G_MAXLONG, LONGEST_NAME);
     for (guint i = 0; i < panels; i++) {
         const Series *series = chosen->pdata[i];
         g_autofree char *name =
@@ -103,7 +102,6 @@ Figure *timeline_figure(const void *subject) {
                   : timeline->kind == TIMELINE_HISTORY ? "the anchor"
                                                        : "the good end");
     figure_number(figure, "marks", marks);
-    figure_number(figure, "all_panels", chosen->len);
     figure_number(figure, "top", TOP);
     figure_number(figure, "panel_height", PANEL_HEIGHT);
     return figure;

@@ -91,11 +91,8 @@ static void add_cases(Document *document, const Timeline *timeline) {
         {"95% interval", COLUMN_NUMBER}, {"verdict", COLUMN_WORDS},
         {"trend", COLUMN_WORDS},
     };
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < timeline->series->len; i++)
-        g_ptr_array_add(names, ((Series *)timeline->series->pdata[i])->name);
     g_auto(ShortNames) shown =
-        shorten_names((const char **)names->pdata, names->len, NAME_COLUMNS, NAME_COLUMNS);
+        shorten_items(timeline->series, offsetof(Series, name), NAME_COLUMNS, NAME_COLUMNS);
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     bool bisection = timeline->kind == TIMELINE_BISECTION;
     for (guint i = 0; i < timeline->series->len; i++) {

@@ -61,10 +61,9 @@ Figure *scaling_figure(const void *subject) {
     figure_number(figure, "top", TOP);
     figure_number(figure, "panel_height", PANEL_HEIGHT);
 
-    const char *names[MOST_FAMILIES];
-    for (guint i = 0; i < count; i++)
-        names[i] = ((const SizeFamily *)families->pdata[i])->name;
-    g_auto(ShortNames) shown = shorten_names(names, count, G_MAXLONG, LONGEST_NAME);
+    g_ptr_array_set_size(families, (int)count);
+    g_auto(ShortNames) shown =
+        shorten_items(families, offsetof(SizeFamily, name), G_MAXLONG, LONGEST_NAME);
     g_autoptr(GHashTable) implausible = implausible_names(overview->warnings);
     for (guint i = 0; i < count; i++) {
         figure_push_string(figure, "name", shown.names->pdata[i]);

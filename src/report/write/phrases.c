@@ -24,13 +24,6 @@ GPtrArray *ranked_results(const Comparison *comparison) {
     return results;
 }
 
-ShortNames shorten_results(const GPtrArray *results, glong wish, glong most) {
-    g_autofree const char **names = g_new(const char *, results->len + 1);
-    for (guint i = 0; i < results->len; i++)
-        names[i] = ((const Result *)results->pdata[i])->name;
-    return shorten_names(names, results->len, wish, most);
-}
-
 const char *phrase_outcome(Outcome outcome) {
     return outcome == OUTCOME_TIMED ? "timed" : outcome == OUTCOME_FAILED ? "failed" : "skipped";
 }

@@ -10,8 +10,6 @@
 /* Of Result, borrowed: by verdict, the greatest change first, otherwise as in the input. */
 GPtrArray *ranked_results(const Comparison *comparison);
 
-ShortNames shorten_results(const GPtrArray *results, glong wish, glong most);
-
 /* "timed", "failed" or "skipped" */
 const char *phrase_outcome(Outcome outcome);
 

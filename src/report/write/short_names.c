@@ -191,3 +191,10 @@ ShortNames shorten_names(const char *const *names, guint count, glong wish, glon
     number_clashes(result.names);
     return result;
 }
+
+ShortNames shorten_items(const GPtrArray *items, size_t name_offset, glong wish, glong most) {
+    g_autofree const char **names = g_new(const char *, items->len + 1);
+    for (guint i = 0; i < items->len; i++)
+        names[i] = G_STRUCT_MEMBER(const char *, items->pdata[i], name_offset);
+    return shorten_names(names, items->len, wish, most);
+}
