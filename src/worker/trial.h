@@ -51,10 +51,9 @@ bool trial_inspect_pool(const Trial *trial, const Contestant *contestant);
 /* Opens the side's device of that name once, and gives NULL or why it is not here. */
 const char *device_open(const abba_device *device, abba_note note);
 
-/* Compares with the reference, or, where the operator has none, the sides with each other. A
- * thorough check covers all that the reference can give in about a second, and looks for poison
- * in the rest; any other takes a small sample. Gives each contestant's time for the call in `ns`.
- */
+/* Compares each side's output with the reference, or, where the operator has none, with the other
+ * side's. A thorough check covers all that the reference can give in about a second, and looks for
+ * poison in the rest; any other takes a small sample. Gives each contestant's time in `ns`. */
 bool verify(Trial *trial, bool thorough, uint64_t seed, double ns[2]);
 
 /* Fills in the answer's times and ratios. `first_ns` holds each contestant's first call, and

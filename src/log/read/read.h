@@ -13,9 +13,10 @@ GString *input_load(const char *path, const char *source, GError **error);
  * do not change. */
 bool input_clean(Reader *reader, GString *bytes);
 
-/* Overwrites the text. */
+/* Reads any format but the native one. Overwrites the text. */
 bool read_text(Reader *reader, char *text);
 
+/* A line, with what pasting did to it undone. */
 typedef struct {
     const char *whole; /* without indentation or quoting: what a heading is read from */
     const char *body;  /* also without comment marks, bullets and a logger's prefix */

@@ -30,7 +30,7 @@ char *comparison_page(const Review *review, GError **error);
 /* Holds a failure or an error exactly when the status is not 0. The caller frees it. */
 char *comparison_junit(const Review *review);
 
-/* Adds nothing where the sides differ only in their code: the JSON has every setting. */
+/* Adds both configurations, unless the sides differ only in code: the JSON has every setting. */
 void add_configurations(Document *document, const Comparison *comparison);
 
 #endif

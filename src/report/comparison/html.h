@@ -4,7 +4,7 @@
 
 #include "judge/verdict.h"
 
-/* `results` are the comparison's, ranked. */
+/* The table of cases. `results` are the comparison's, ranked. */
 void page_add_cases(GString *out, const Comparison *comparison, const GPtrArray *results);
 
 /* A side with more samples is thinned to evenly spaced ranks. */
