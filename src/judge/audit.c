@@ -125,7 +125,7 @@ static void audit_rates(const Side *side, const double *medians, size_t kind,
 }
 
 void audit_side(const Side *side, GPtrArray *warnings) {
-    g_autofree double *medians = g_new(double, side->benchmarks->len + 1);
+    double *medians = g_new(double, side->benchmarks->len + 1);
     for (guint i = 0; i < side->benchmarks->len; i++) {
         const Benchmark *benchmark = g_ptr_array_index(side->benchmarks, i);
         medians[i] = benchmark->outcome == OUTCOME_TIMED ? summarize(benchmark).median_ns : NAN;
@@ -144,4 +144,5 @@ void audit_side(const Side *side, GPtrArray *warnings) {
                          "%.3g ns is less than a clock cycle: the work was probably optimised away",
                          medians[i]);
     }
+    g_free(medians);
 }

@@ -25,8 +25,8 @@ static bool is_flagged(const CalibrationTrial *trial) {
 }
 
 static PlantedSize level_of(const GArray *trials, Method method, double planted) {
-    g_autofree double *ratios = g_new(double, trials->len + 1);
-    g_autofree double *seconds = g_new(double, trials->len + 1);
+    double *ratios = g_new(double, trials->len + 1);
+    double *seconds = g_new(double, trials->len + 1);
     guint count = 0, with_ratio = 0, flagged = 0, same = 0;
     for (guint i = 0; i < trials->len; i++) {
         const CalibrationTrial *trial = &g_array_index(trials, CalibrationTrial, i);
@@ -47,6 +47,8 @@ static PlantedSize level_of(const GArray *trials, Method method, double planted)
                          quantile(ratios, with_ratio, 0.5),
                          quantile(seconds, count, 0.5),
                          quantile(seconds, count, 0.9)};
+    g_free(ratios);
+    g_free(seconds);
     return level;
 }
 

@@ -86,7 +86,7 @@ static void split_into_families(const GArray *entries, GPtrArray *families) {
     }
     if (!size_index)
         return;
-    g_autofree bool *hidden = g_new0(bool, count);
+    bool *hidden = g_new0(bool, count);
     for (guint i = 1; i < count; i += 2)
         hidden[i] = follows_size(entries, i, size_index);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -98,6 +98,7 @@ static void split_into_families(const GArray *entries, GPtrArray *families) {
         if (member.size > 0 && isfinite(member.size))
             add_member(families, by_name, name, member);
     }
+    g_free(hidden);
 }
 
 /* An alias is preferred: a published table names its families on purpose. */

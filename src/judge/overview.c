@@ -9,7 +9,7 @@ void overview_free(Overview *overview) {
 }
 
 Overview *overview_new(const Record *record, const Filter *filter, GError **error) {
-    g_autoptr(Overview) overview = g_new(Overview, 1);
+    Overview *overview = g_new(Overview, 1);
     *overview = (Overview){record, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            warnings_new()};
     guint taken = 0;
@@ -27,8 +27,9 @@ Overview *overview_new(const Record *record, const Filter *filter, GError **erro
     }
     if (filter && !taken) {
         fail(error, "no name matches --filter '%s'", filter->text);
+        overview_free(overview);
         return NULL;
     }
     gather_warnings(record, NULL, filter, overview->warnings);
-    return g_steal_pointer(&overview);
+    return overview;
 }

@@ -83,6 +83,17 @@ static void total_up(Scoreboard *board) {
     board->geometric_mean = board->compared ? exp(log_sum / board->compared) : NAN;
 }
 
+/* Of Summary: the ceiling's own, for each case that has one. */
+static GArray *ceiling_summaries(const Scoreboard *board) {
+    GArray *summaries = g_array_new(FALSE, FALSE, sizeof(Summary));
+    for (guint i = 0; i < board->standings->len; i++) {
+        const Score *ceiling = g_array_index(board->standings, Standing, i).ceiling;
+        if (ceiling)
+            g_array_append_vals(summaries, &ceiling->theirs, 1);
+    }
+    return summaries;
+}
+
 /* The median over the cases within a factor of two of the most bytes. One that runs at half the
  * peak or more is held back by arithmetic, and says nothing of the memory. */
 static double large_bandwidth(const Summary *ceilings, guint count, double peak) {
@@ -90,30 +101,29 @@ static double large_bandwidth(const Summary *ceilings, guint count, double peak)
     for (guint i = 0; i < count; i++)
         if (!(ceilings[i].flops_per_second >= peak / 2))
             most_bytes = fmax(most_bytes, ceilings[i].benchmark->bytes);
-    g_autofree double *rates = g_new(double, count);
+    double *rates = g_new(double, count);
     size_t found = 0;
     for (guint i = 0; i < count; i++)
         if (!(ceilings[i].flops_per_second >= peak / 2) &&
             ceilings[i].benchmark->bytes > most_bytes / 2)
             rates[found++] = ceilings[i].bytes_per_second;
-    return found ? gsl_stats_median(rates, 1, found) : NAN;
+    double median = found ? gsl_stats_median(rates, 1, found) : NAN;
+    g_free(rates);
+    return median;
 }
 
 static Roofs find_roofs(const Scoreboard *board) {
-    g_autofree Summary *ceilings = g_new(Summary, board->standings->len);
-    guint count = 0;
+    g_autoptr(GArray) summaries = ceiling_summaries(board);
+    const Summary *ceilings = (const void *)summaries->data;
     Roofs roofs = {NAN, NAN, NAN};
-    for (guint i = 0; i < board->standings->len; i++) {
-        const Score *score = g_array_index(board->standings, Standing, i).ceiling;
-        if (!score)
-            continue;
-        ceilings[count++] = score->theirs;
-        if (score->theirs.flops_per_second > 0)
-            roofs.flops_per_second = fmax(roofs.flops_per_second, score->theirs.flops_per_second);
-        if (score->theirs.bytes_per_second > 0)
-            roofs.bytes_per_second = fmax(roofs.bytes_per_second, score->theirs.bytes_per_second);
+    for (guint i = 0; i < summaries->len; i++) {
+        if (ceilings[i].flops_per_second > 0)
+            roofs.flops_per_second = fmax(roofs.flops_per_second, ceilings[i].flops_per_second);
+        if (ceilings[i].bytes_per_second > 0)
+            roofs.bytes_per_second = fmax(roofs.bytes_per_second, ceilings[i].bytes_per_second);
     }
-    roofs.large_bytes_per_second = large_bandwidth(ceilings, count, roofs.flops_per_second);
+    roofs.large_bytes_per_second =
+        large_bandwidth(ceilings, summaries->len, roofs.flops_per_second);
     return roofs;
 }
 

@@ -52,7 +52,7 @@ static double orders_up_to(size_t u, size_t x_count, size_t y_count) {
  * `taken` values to x with twice U equal to k. */
 static double tied_orders_up_to(const Ranking *ranking, size_t x_count, size_t y_count) {
     size_t width = ranking->twice_u + 1, dealt = 0;
-    g_autofree double *orders = g_new0(double, (x_count + 1) * width);
+    double *orders = g_new0(double, (x_count + 1) * width);
     orders[0] = 1;
     for (size_t group = 0; group < ranking->group_count; group++) {
         size_t size = ranking->group_sizes[group];
@@ -69,6 +69,7 @@ static double tied_orders_up_to(const Ranking *ranking, size_t x_count, size_t y
     double total = 0;
     for (size_t k = 0; k < width; k++)
         total += orders[x_count * width + k];
+    g_free(orders);
     return total;
 }
 

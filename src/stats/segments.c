@@ -11,7 +11,7 @@
 double series_scatter(const Estimate *values, size_t count) {
     if (count < FEWEST_FOR_SCATTER)
         return NAN;
-    g_autofree double *gaps = g_new(double, count - 1);
+    double *gaps = g_new(double, count - 1);
     for (size_t i = 1; i < count; i++)
         gaps[i - 1] = fabs(values[i].value - values[i - 1].value);
     double limit = JUMP_MEDIANS * gsl_stats_median(gaps, 1, count - 1), squares = 0, kept = 0;
@@ -19,6 +19,7 @@ double series_scatter(const Estimate *values, size_t count) {
         squares += gaps[i] <= limit ? gaps[i] * gaps[i] : 0;
         kept += gaps[i] <= limit;
     }
+    g_free(gaps);
     return sqrt(squares / kept / 2);
 }
 
@@ -45,7 +46,7 @@ static Fit fit_level(const Estimate *values, size_t count) {
  * run, and one segment more. Sets where the last segment of each best split starts. */
 static void partition(const Estimate *values, size_t count, size_t *starts) {
     double penalty = fmax(6, 3 * log((double)count));
-    g_autofree double *costs = g_new0(double, count + 1);
+    double *costs = g_new0(double, count + 1);
     for (size_t end = 1; end <= count; end++) {
         Fit fit = {0};
         costs[end] = INFINITY;
@@ -58,10 +59,11 @@ static void partition(const Estimate *values, size_t count, size_t *starts) {
             }
         }
     }
+    g_free(costs);
 }
 
 size_t series_segments(const Estimate *values, size_t count, Segment *segments) {
-    g_autofree size_t *starts = g_new0(size_t, count + 1);
+    size_t *starts = g_new0(size_t, count + 1);
     partition(values, count, starts);
     size_t found = 0;
     for (size_t end = count; end > 0; end = starts[end])
@@ -71,12 +73,13 @@ size_t series_segments(const Estimate *values, size_t count, Segment *segments) 
         segments[--i] = (Segment){
             starts[end], end - starts[end], {fit.mean, 1 / sqrt(fit.weight), fit.freedom}};
     }
+    g_free(starts);
     return found;
 }
 
 double step_advantage(const Estimate *values, Segment left, Segment right) {
     size_t count = left.count + right.count;
-    g_autofree double *columns = g_new(double, 3 * count);
+    double *columns = g_new(double, 3 * count);
     double *x = columns, *y = x + count, *weights = y + count, unused[5], line = 0;
     for (size_t i = 0; i < count; i++) {
         x[i] = (double)i;
@@ -85,6 +88,7 @@ double step_advantage(const Estimate *values, Segment left, Segment right) {
     }
     gsl_fit_wlinear(x, 1, weights, 1, y, 1, count, &unused[0], &unused[1], &unused[2], &unused[3],
                     &unused[4], &line);
+    g_free(columns);
     return line - fit_level(values + left.first, left.count).chi_square -
            fit_level(values + right.first, right.count).chi_square;
 }

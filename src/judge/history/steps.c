@@ -67,7 +67,7 @@ static bool try_boundary(Inquiry *inquiry, guint segment) {
 }
 
 static void confirm_steps(Levels *levels, const Prober *prober) {
-    g_autofree double *direct = g_new(double, levels->count);
+    double *direct = g_new(double, levels->count);
     Inquiry inquiry = {levels, prober, direct};
     for (guint gap = 1; gap < levels->count; gap++) {
         direct[gap] = NAN;
@@ -80,6 +80,7 @@ static void confirm_steps(Levels *levels, const Prober *prober) {
         for (guint segment = 1; !cut && segment < levels->segment_count; segment++)
             cut = try_boundary(&inquiry, segment);
     }
+    g_free(direct);
 }
 
 /* One log that stands apart from both its neighbours says more of that run than of the code. */

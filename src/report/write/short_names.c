@@ -193,8 +193,8 @@ ShortNames shorten_names(const char *const *names, guint count, glong wish, glon
 }
 
 ShortNames shorten_items(const GPtrArray *items, size_t name_offset, glong wish, glong most) {
-    g_autofree const char **names = g_new(const char *, items->len + 1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < items->len; i++)
-        names[i] = G_STRUCT_MEMBER(const char *, items->pdata[i], name_offset);
-    return shorten_names(names, items->len, wish, most);
+        g_ptr_array_add(names, G_STRUCT_MEMBER(char *, items->pdata[i], name_offset));
+    return shorten_names((const char **)names->pdata, names->len, wish, most);
 }

@@ -9,14 +9,15 @@ enum { LONGEST_MARKDOWN_CELL = 400 };
 
 struct Table {
     const Column *columns;
-    guint count;
+    guint count, rows;
     guint *widths;    /* of each column's cells; 0 if all are empty */
     GPtrArray *cells; /* row by row, the headings first */
 };
 
 Table *table_new(const Column *columns, guint count) {
     Table *table = g_new(Table, 1);
-    *table = (Table){columns, count, g_new0(guint, count), g_ptr_array_new_with_free_func(g_free)};
+    *table =
+        (Table){columns, count, 0, g_new0(guint, count), g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < count; i++)
         g_ptr_array_add(table->cells, literal_plain(columns[i].heading));
     return table;
@@ -35,10 +36,11 @@ void table_add_row(Table *table, const char *const *cells) {
         table->widths[i] = MAX(table->widths[i], CLAMP(width, *cell != 0, WIDEST_COLUMN));
         g_ptr_array_add(table->cells, cell);
     }
+    table->rows++;
 }
 
 guint table_rows(const Table *table) {
-    return table->cells->len / table->count - 1;
+    return table->rows;
 }
 
 static const char *cell_at(const Table *table, guint row, guint column) {
