@@ -1,9 +1,8 @@
 /* A family is one benchmark at several sizes. It is flat if its work grows while its time does
  * not. That alone is innocent: small GPU kernels cost one launch at any size. A flat family that
  * also outruns everything else in the log is not doing its work. */
-#include "judge/audit.h"
-
 #include "judge/family.h"
+#include "judge/warnings.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -35,16 +34,11 @@ static int by_work(const void *first, const void *second) {
 }
 
 static Family *family_of(GHashTable *families, const GRegex *sizes, const char *name) {
-    char *key = g_regex_replace_literal(sizes, name, -1, 0, "#", 0, NULL);
+    g_autofree char *key = g_regex_replace_literal(sizes, name, -1, 0, "#", 0, NULL);
     key = key ? key : g_strdup(name);
-    Family *family = g_hash_table_lookup(families, key);
-    if (!family)
-        family = g_new0(Family, 1);
-    else
-        g_clear_pointer(&key, g_free);
-    if (key)
-        g_hash_table_insert(families, key, family);
-    return family;
+    if (!g_hash_table_contains(families, key))
+        g_hash_table_insert(families, g_strdup(key), g_new0(Family, 1));
+    return g_hash_table_lookup(families, key);
 }
 
 static void measure_families(const Row *rows, guint count) {

@@ -1,8 +1,7 @@
 #include "judge/calibration.h"
 
 #include "judge/rule.h"
-#include "stats/describe.h"
-#include "stats/proportion.h"
+#include "stats/estimate.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>
@@ -91,8 +90,6 @@ Calibration *calibration_new(const GArray *trials, const GArray *planted, guint 
 }
 
 void calibration_free(Calibration *calibration) {
-    if (!calibration)
-        return;
     g_array_unref(calibration->levels);
     g_free(calibration);
 }

@@ -3,8 +3,6 @@
 #include "judge/warnings.h"
 
 void overview_free(Overview *overview) {
-    if (!overview)
-        return;
     g_ptr_array_unref(overview->sides);
     g_ptr_array_unref(overview->warnings);
     g_free(overview);

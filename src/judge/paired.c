@@ -1,8 +1,7 @@
 #include "judge/paired.h"
 
 #include "judge/rule.h"
-#include "judge/summary.h"
-#include "stats/sign.h"
+#include "stats/nonparametric.h"
 
 #include <math.h>
 

@@ -7,6 +7,14 @@
 /* Beyond this, t is the normal distribution to six digits, and GSL's inverse may not converge. */
 #define MOST_FREEDOM 1e7
 
+double quantile(const double *sorted, size_t count, double fraction) {
+    return count ? gsl_stats_quantile_from_sorted_data(sorted, 1, count, fraction) : NAN;
+}
+
+double coefficient_of_variation(const double *values, size_t count) {
+    return count > 1 ? gsl_stats_sd(values, 1, count) / gsl_stats_mean(values, 1, count) : NAN;
+}
+
 Estimate trimmed_mean(const double *sorted, size_t count, double trim) {
     if (count < 2)
         return (Estimate){count ? sorted[0] : NAN, NAN, 0};
@@ -59,4 +67,20 @@ bool estimate_below(Estimate estimate, double bound, double alpha) {
 Estimate estimate_scaled(Estimate estimate, double factor) {
     return (Estimate){estimate.value, estimate.error / sqrt(factor),
                       (estimate.freedom + 1) * factor - 1};
+}
+
+/* The p at which a Beta(a, b) distribution reaches `tail`. GSL's own inverse can fail to converge
+ * for large counts, and aborts when it does. */
+static double beta_quantile(double tail, double a, double b) {
+    double low = 0, high = 1;
+    for (int step = 0; step < 50; step++) {
+        double middle = (low + high) / 2;
+        *(gsl_cdf_beta_P(middle, a, b) < tail ? &low : &high) = middle;
+    }
+    return low;
+}
+
+Interval proportion_interval(unsigned count, unsigned of, double alpha) {
+    return (Interval){count == 0 ? 0 : beta_quantile(alpha / 2, count, of - count + 1),
+                      count == of ? 1 : beta_quantile(1 - alpha / 2, count + 1, of - count)};
 }

@@ -1,4 +1,4 @@
-/* Estimates of a location, and their Student's t intervals. */
+/* Estimates and their intervals: Student's t for a location, and an exact one for a proportion. */
 #ifndef STATS_ESTIMATE_H
 #define STATS_ESTIMATE_H
 
@@ -14,6 +14,13 @@ typedef struct {
 typedef struct {
     double low, high;
 } Interval;
+
+/* Interpolates between the two nearest values, as numpy does. The values are in rising order.
+ * NAN if there are none. */
+double quantile(const double *sorted, size_t count, double fraction);
+
+/* Standard deviation ÷ mean; NAN for fewer than two values. */
+double coefficient_of_variation(const double *values, size_t count);
 
 /* The mean of what is left after dropping floor(trim × count) values from each end, with Tukey
  * and McLaughlin's error in Yuen's form. The values are in rising order; trim is under 0.5. */
@@ -31,5 +38,8 @@ bool estimate_below(Estimate estimate, double bound, double alpha);
 
 /* What the same estimate would be from `factor` times as many values. */
 Estimate estimate_scaled(Estimate estimate, double factor);
+
+/* Clopper and Pearson's exact interval for `count` successes of `of`, which is at least 1. */
+Interval proportion_interval(unsigned count, unsigned of, double alpha);
 
 #endif

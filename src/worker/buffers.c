@@ -3,7 +3,6 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/inputs.h"
 #include "worker/parallel_pass.h"
 
 #include <signal.h>
@@ -121,7 +120,7 @@ bool buffers_set(const Buffers *buffers, int index, size_t offset, size_t bytes,
     char *start = buffers->each[index].address + offset;
     if (buffers->device)
         return answer_require(buffers->device->set(start, byte, bytes));
-    sweep((int64_t)bytes, set_piece, &(Coat){start, byte});
+    parallel_pass((int64_t)bytes, set_piece, &(Coat){start, byte});
     return true;
 }
 

@@ -3,7 +3,6 @@
 #include "worker/answer.h"
 #include "worker/cpu.h"
 #include "worker/loader.h"
-#include "worker/openmp.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -53,14 +52,6 @@ const abba_version *library_version_at(const Library *library, int index) {
             return module->versions[index];
         index -= count;
     }
-    return NULL;
-}
-
-const abba_operator *library_operator(const Library *library, const char *name) {
-    const abba_operator *op;
-    for (int i = 0; (op = library_operator_at(library, i)); i++)
-        if (strcmp(op->name, name) == 0)
-            return op;
     return NULL;
 }
 

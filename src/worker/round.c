@@ -3,10 +3,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/timing.h"
-#include "worker/verify.h"
-
-#include <stdio.h>
+#include "worker/trial.h"
 
 void job_describe(const Job *job, const Library *libraries) {
     abba_call call = {0};
@@ -20,10 +17,10 @@ void job_describe(const Job *job, const Library *libraries) {
 /* A kernel can be right when fresh and wrong once it has run for a while. */
 static void verify_again(Trial *trial, const Job *job) {
     double ns[2];
-    if (verify(trial, false, ~job->order_seed, ns))
-        return;
     Answer *answer = &exchange->answer;
-    append(answer->reason, sizeof answer->reason, ", on a later call; its first call was right");
+    if (!verify(trial, false, ~job->order_seed, ns))
+        append(answer->reason, sizeof answer->reason,
+               ", on a later call; its first call was right");
 }
 
 void job_round(const Job *job, const Library *libraries) {

@@ -2,11 +2,10 @@
 
 #include "worker/answer.h"
 #include "worker/case.h"
-#include "worker/verify.h"
+#include "worker/trial.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { DEFAULT_LARGEST = 70, MOST_BYTES = 1 << 20, MOST_STEPS = 1 << 22, MOST_DRAWS = 1000 };
 

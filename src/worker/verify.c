@@ -1,4 +1,5 @@
-#include "worker/verify.h"
+/* Checks each side's output: poison it, make one call, and compare. */
+#include "worker/trial.h"
 
 #include "worker/answer.h"
 #include "worker/case.h"
@@ -126,7 +127,7 @@ static void search_piece(void *context, int64_t first, int64_t count) {
 
 static bool find_no_poison(const Output *output, int64_t elements) {
     Search search = {output, elements};
-    sweep(elements, search_piece, &search);
+    parallel_pass(elements, search_piece, &search);
     return search.found == elements || never_written(output, search.found);
 }
 

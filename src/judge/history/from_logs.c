@@ -1,9 +1,10 @@
-#include "judge/history/from_logs.h"
+/* Takes a history's points from separate logs. */
+#include "judge/history/history.h"
 
-#include "judge/config.h"
+#include "judge/judge.h"
 #include "judge/unpaired.h"
 #include "judge/warnings.h"
-#include "log/read/folder.h"
+#include "log/log.h"
 #include "stats/segments.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@ static void compare_setups(Timeline *timeline, const FolderLog *old, const Folde
     timeline->comparable &= comparison.comparable;
     for (guint i = 0; i < comparison.differences->len; i++) {
         const Difference *difference = &g_array_index(comparison.differences, Difference, i);
-        if (difference->moves_timings && !difference->intended)
+        if (is_blocking(difference))
             warnings_add(timeline->warnings, "configuration", NULL,
                          "%s: %s changes from '%s' to '%s'; --vary %s accepts that", new->name,
                          difference->key, difference->before ? difference->before : "",

@@ -19,8 +19,8 @@ static Shape read_ending(Candidate *candidate, int index) {
         candidate->row.message = words->line + (word - words->copy);
         return SHAPE_ROW;
     }
-    Figure figure;
-    if (!words_figure(words, index, &figure) && !g_str_has_suffix(word, "%"))
+    Number number;
+    if (!words_number(words, index, &number) && !g_str_has_suffix(word, "%"))
         return SHAPE_OTHER;
     if (g_str_has_suffix(name_end, "_BigO") || g_str_has_suffix(name_end, "_RMS"))
         return SHAPE_ASIDE;
@@ -45,10 +45,10 @@ static bool is_lone_time_a_row(const Candidate *candidate, int next) {
     return candidate->layout->position[COLUMN_TIME] && (symbol + spaced + candidate->in_table >= 2);
 }
 
-static Shape read_times(Candidate *candidate, const Figure *time, int next) {
+static Shape read_times(Candidate *candidate, const Number *time, int next) {
     const Words *words = candidate->words;
-    Figure cpu;
-    int after_cpu = words_figure(words, next, &cpu);
+    Number cpu;
+    int after_cpu = words_number(words, next, &cpu);
     bool has_cpu = after_cpu && cpu.unit_ns > 0;
     next = has_cpu ? after_cpu : next;
     bool counted = parse_calls(words->at[next], &candidate->row.calls);
@@ -56,13 +56,10 @@ static Shape read_times(Candidate *candidate, const Figure *time, int next) {
         !(has_cpu && words_spaced(words, candidate->name_words) && candidate->layout->seen))
         return SHAPE_OTHER;
     /* A column of figures before the time is damage, such as a number broken by a blank. */
-    for (int i = 1; i < candidate->name_words; i++) {
+    for (int i = 1; i < candidate->name_words; i++)
         if (words_spaced(words, i) || (i == words_symbol(words) && has_benchmark_name(words) &&
-                                       time_unit_ns(words->at[candidate->name_words - 1]) > 0)) {
-            candidate->remark = "something stands between its name and its time";
-            return SHAPE_BAD;
-        }
-    }
+                                       time_unit_ns(words->at[candidate->name_words - 1]) > 0))
+            return bad_row(candidate, "something stands between its name and its time");
     row_set_time(&candidate->row, time, 0);
     words_rates(words, next, true, &candidate->row.rates);
     return SHAPE_ROW;
@@ -70,10 +67,10 @@ static Shape read_times(Candidate *candidate, const Figure *time, int next) {
 
 /* A name may hold a time, as "sleep 10 ms" does. Then both columns of times are still to come. */
 static bool is_in_name(const Words *words, int index, int next) {
-    Figure time, cpu;
-    int after = words_figure(words, next, &time);
+    Number time, cpu;
+    int after = words_number(words, next, &time);
     return !words_spaced(words, index) && after && time.unit_ns > 0 &&
-           words_figure(words, after, &cpu) && cpu.unit_ns > 0;
+           words_number(words, after, &cpu) && cpu.unit_ns > 0;
 }
 
 Shape read_gbench_row(Candidate *candidate) {
@@ -83,8 +80,8 @@ Shape read_gbench_row(Candidate *candidate) {
     for (int i = symbol; i < words->count && found == SHAPE_OTHER; i++) {
         candidate->row = (Row){0};
         found = read_ending(candidate, i);
-        Figure time;
-        int next = found == SHAPE_OTHER ? words_figure(words, i, &time) : 0;
+        Number time;
+        int next = found == SHAPE_OTHER ? words_number(words, i, &time) : 0;
         if (!next || time.unit_ns == 0)
             continue;
         if (!is_in_name(words, i, next))

@@ -22,7 +22,7 @@ static double names_pixels(const Chart *chart) {
 
 Chart chart_begin(const Comparison *comparison, const char *name, ChartLayout layout) {
     Chart chart = {.comparison = comparison, .results = ranked_results(comparison)};
-    chart.names = shorten_results(chart.results, SHORT_NAME, LONGEST_NAME);
+    chart.names = shorten_items(chart.results, offsetof(Result, name), SHORT_NAME, LONGEST_NAME);
     g_ptr_array_set_size(chart.results, (int)MIN(chart.results->len, MOST_ROWS));
     guint rows = chart.results->len;
     chart.compact = rows > ROOMY_ROWS;
@@ -97,10 +97,9 @@ void chart_axis(Chart *chart, double low, double high) {
 }
 
 static void set_fitted(Chart *chart, const char *variable, const char *text, int font, bool bold) {
-    g_autofree char *plain = literal_plain(text);
     double room = chart->width - 2 * EDGE;
     for (glong most = (glong)(room / (font * 0.36));; most--) {
-        g_autofree char *clipped = clip_middle(plain, most);
+        g_autofree char *clipped = literal_clipped(text, most);
         if (text_pixels(clipped, font, bold) <= room) {
             figure_string(chart->figure, variable, clipped);
             return;

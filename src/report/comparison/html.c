@@ -1,6 +1,6 @@
 /* The web page of a comparison: all of it but the table of cases. */
+#include "report/comparison/html.h"
 #include "report/comparison/comparison.h"
-#include "report/comparison/html_cases.h"
 #include "report/write/escape.h"
 #include "report/write/phrases.h"
 
@@ -40,8 +40,7 @@ static char *headline_of(const Comparison *comparison, const GPtrArray *results)
     if (!results->len)
         return g_strdup(phrase_agreement(comparison));
     const Result *first = results->pdata[0];
-    g_autofree char *plain = literal_plain(first->name);
-    g_autofree char *name = clip_middle(plain, LONGEST_HEADLINE);
+    g_autofree char *name = literal_clipped(first->name, LONGEST_HEADLINE);
     return phrase_headline(comparison, first, name);
 }
 

@@ -46,12 +46,10 @@ static void add_opening(Document *document, const Timeline *timeline) {
         g_strdup_printf("%s from %s to %s", format_count(line->len, noun_of(timeline)).text,
                         first->label, last->label);
     const Side *side = record_side(timeline->setup, 0);
-    g_autofree char *setup = phrase_setup(side, side);
     document_item(document, timeline_command(timeline), timeline->name, span);
     if (timeline->anchor)
         document_item(document, "anchor", timeline->anchor->label, timeline->anchor->subject);
-    if (*setup)
-        document_item(document, "on", NULL, setup);
+    list_setup(document, side, side);
 }
 
 /* A bar for each point, or for the mean of several. The scale spans at least twice the margin, so
@@ -93,11 +91,8 @@ static void add_cases(Document *document, const Timeline *timeline) {
         {"95% interval", COLUMN_NUMBER}, {"verdict", COLUMN_WORDS},
         {"trend", COLUMN_WORDS},
     };
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < timeline->series->len; i++)
-        g_ptr_array_add(names, ((Series *)timeline->series->pdata[i])->name);
     g_auto(ShortNames) shown =
-        shorten_names((const char **)names->pdata, names->len, NAME_COLUMNS, NAME_COLUMNS);
+        shorten_items(timeline->series, offsetof(Series, name), NAME_COLUMNS, NAME_COLUMNS);
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     bool bisection = timeline->kind == TIMELINE_BISECTION;
     for (guint i = 0; i < timeline->series->len; i++) {

@@ -24,13 +24,6 @@ GPtrArray *ranked_results(const Comparison *comparison) {
     return results;
 }
 
-ShortNames shorten_results(const GPtrArray *results, glong wish, glong most) {
-    g_autofree const char **names = g_new(const char *, results->len + 1);
-    for (guint i = 0; i < results->len; i++)
-        names[i] = ((const Result *)results->pdata[i])->name;
-    return shorten_names(names, results->len, wish, most);
-}
-
 const char *phrase_outcome(Outcome outcome) {
     return outcome == OUTCOME_TIMED ? "timed" : outcome == OUTCOME_FAILED ? "failed" : "skipped";
 }
@@ -53,10 +46,6 @@ char *phrase_tally(const Comparison *comparison) {
 const char *phrase_agreement(const Comparison *comparison) {
     return comparison->comparable ? "The configurations agree; the logs hold no timings"
                                   : "Not comparable: the configurations differ";
-}
-
-bool is_blocking(const Difference *difference) {
-    return difference->moves_timings && !difference->intended;
 }
 
 const char *phrase_difference(const Difference *difference) {
@@ -182,6 +171,12 @@ char *phrase_setup(const Side *before, const Side *after) {
             g_string_append(setup, g_str_equal(value, "1") ? " thread" : " threads");
     }
     return g_string_free(setup, FALSE);
+}
+
+void list_setup(Document *document, const Side *before, const Side *after) {
+    g_autofree char *setup = phrase_setup(before, after);
+    if (*setup)
+        document_item(document, "on", NULL, setup);
 }
 
 Throughput throughput_of(const Summary *summary) {

@@ -10,8 +10,6 @@
 /* Of Result, borrowed: by verdict, the greatest change first, otherwise as in the input. */
 GPtrArray *ranked_results(const Comparison *comparison);
 
-ShortNames shorten_results(const GPtrArray *results, glong wish, glong most);
-
 /* "timed", "failed" or "skipped" */
 const char *phrase_outcome(Outcome outcome);
 
@@ -23,9 +21,6 @@ char *phrase_tally(const Comparison *comparison);
 
 /* The finding where the sides are not comparable, or hold no timings. */
 const char *phrase_agreement(const Comparison *comparison);
-
-/* Whether it makes the sides not comparable. */
-bool is_blocking(const Difference *difference);
 
 /* "intended", "NOT INTENDED" or "harmless" */
 const char *phrase_difference(const Difference *difference);
@@ -56,6 +51,7 @@ char *phrase_side(const Side *side);
 
 /* The settings that both sides share and a reader needs: "avx2, 2 threads, seed 7"; or "". */
 char *phrase_setup(const Side *before, const Side *after);
+void list_setup(Document *document, const Side *before, const Side *after);
 
 /* The rate that suits the benchmark: flops if it mostly computes, else bytes, else items. */
 typedef struct {
