@@ -9,12 +9,7 @@ bool deliver(Invocation *call, const void *subject, const Record *samples, GErro
     ReportKind kind = call->command->report;
     g_autofree char *command = invocation_text(call);
     g_autofree char *templates = g_build_filename(home_directory(), "plots", NULL);
-    Gate gate = {
-        .strict = flag_text(call, "strict"),
-        .interrupted =
-            is_interrupted() || (samples && warnings_have(samples->warnings, WARNING_INTERRUPTED)),
-        .shard_missing = samples && warnings_have(samples->warnings, WARNING_MISSING),
-    };
+    Gate gate = {.strict = flag_text(call, "strict"), .interrupted = is_interrupted()};
     Review review = {subject, gate, command, templates};
     report_rule(kind, &review);
     progress_clear();

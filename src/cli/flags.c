@@ -12,9 +12,9 @@ typedef enum { SWITCH, TEXT, LIST, COUNT, SECONDS, PERCENT } FlagKind;
 
 typedef struct {
     const char *name;
-    FlagKind kind;
     const char *value, *help; /* completion offers revisions for some values, and each of A|B */
     guint64 least, most;      /* of a count */
+    FlagKind kind;
     char letter;
 } Flag;
 

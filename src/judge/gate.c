@@ -34,6 +34,11 @@ void gate_comparison(Gate *gate, const void *subject) {
                             ? "nothing to compare: every case was skipped or is on one side only"
                             : "nothing to compare: every case was skipped";
     gate->failed = counts[VERDICT_FAILED];
+    /* A paired log is one run, and repeats its status. */
+    gate->interrupted |=
+        comparison->paired && warnings_have(comparison->warnings, WARNING_INTERRUPTED);
+    gate->shard_missing =
+        comparison->paired && warnings_have(comparison->warnings, WARNING_MISSING);
     gate->incomparable = !comparison->comparable;
     gate->slower = counts[VERDICT_SLOWER];
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)

@@ -64,6 +64,7 @@ typedef struct {
 #define WARNING_INTERRUPTED "interrupted"
 #define WARNING_MISSING "missing"
 #define WARNING_SHARD "shard"
+#define WARNING_UNJUDGED "samples"
 
 typedef struct {
     char *kind;      /* a short lower-case word that scripts may match */

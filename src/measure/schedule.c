@@ -12,7 +12,7 @@ enum { ROUNDS_ALONE = 10 };
 /* A case that its task's rounds have given no sample is not worth a round of its own. */
 static bool wants_round(Goal goal, const Task *task, CaseRun *item) {
     const Benchmark *before = item->sides[0] ?: item->sides[1], *after = item->sides[1] ?: before;
-    if (before->outcome != OUTCOME_TIMED || after->outcome != OUTCOME_TIMED)
+    if (!before || before->outcome != OUTCOME_TIMED || after->outcome != OUTCOME_TIMED)
         return false;
     if (before == after)
         goal = goal_of_rounds(goal.most ?: ROUNDS_ALONE);
@@ -23,7 +23,9 @@ static bool wants_round(Goal goal, const Task *task, CaseRun *item) {
 
 static void count_open(const LiveRun *run, Task *task) {
     task->open = task->rounds == 0 && task->cases->len == 0;
-    for (guint i = 0; i < task->cases->len && task->rounds < PAIRED_LAST_LOOK; i++)
+    /* A case that has stopped getting samples would never reach its own limit. */
+    bool spent = task->rounds >= (run->plan.goal.most ?: PAIRED_LAST_LOOK);
+    for (guint i = 0; i < task->cases->len && !spent; i++)
         task->open += wants_round(run->plan.goal, task, task->cases->pdata[i]);
 }
 

@@ -120,30 +120,3 @@ bool conf_check_variables(const Conf *conf, char **variables, GError **error) {
     }
     return true;
 }
-
-static void add_pathspec(GStrvBuilder *specs, const char *magic, const char *root,
-                         const char *path) {
-    g_autofree char *whole = g_canonicalize_filename(path, root);
-    g_autofree char *spec = g_strconcat(":(literal", magic, ")", whole, NULL);
-    g_strv_builder_add(specs, spec);
-}
-
-char **conf_sources(const char *root, const char *top, GError **error) {
-    g_autoptr(Conf) conf = conf_read(root, error);
-    if (!conf)
-        return NULL;
-    g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
-    for (char **source = conf->sources; source && *source; source++) {
-        g_autofree char *path = g_canonicalize_filename(*source, root);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-            fail(error, CONF_FILE ": the source '%s' is no file or directory%s", *source,
-                 strpbrk(*source, "*?") ? "; name a directory, since patterns are not expanded"
-                                        : "");
-            return NULL;
-        }
-        add_pathspec(specs, "", root, *source);
-    }
-    add_pathspec(specs, "", root, conf->sources ? CONF_FILE : top);
-    add_pathspec(specs, ",exclude", root, "baselines");
-    return g_strv_builder_end(specs);
-}

@@ -22,8 +22,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Conf, conf_free)
  * itself. */
 bool conf_check_variables(const Conf *conf, char **variables, GError **error);
 
-/* Git's pathspecs for the files that count as a change, by default all under `top`. NULL on an
- * error. The caller frees them. */
-char **conf_sources(const char *root, const char *top, GError **error);
-
 #endif

@@ -104,11 +104,9 @@ static void every_format_gives_the_exit_status(void **state) {
     static const struct {
         const char *arguments;
         int status;
-    } runs[] = {{"compare abc abc", 0},
-                {"compare abc abc --strict", 1},
-                {"compare abc failed", 3},
-                {"merge stopped.log", 130},
-                {"merge half --filter '*=100'", 3}};
+    } runs[] = {{"compare abc abc", 0},       {"compare abc abc --strict", 1},
+                {"compare abc failed", 3},    {"merge stopped.log", 130},
+                {"compare stopped.log", 130}, {"merge half --filter '*=100'", 3}};
     expect(THREE_ROWS "(cat abc; echo '--- FAIL: BenchmarkB') >failed; " PERF
                       "--shard 1/2 --out half && " PERF "--shard 1/1 --out whole && "
                       "sed '2a # warning interrupted stopped' whole/samples.log >stopped.log",

@@ -134,6 +134,14 @@ static void a_name_that_comes_and_goes_is_paired_by_round(void **state) {
     assert_close(g_array_index(rounds_of(record, 0, "BenchmarkX"), Sample, 0).ns, 200, 1e-9);
 }
 
+static void a_name_that_stops_coming_does_not_outlast_the_limit(void **state) {
+    (void)state;
+    g_auto(Run) run = pair(ROW("Firm", "900.0") ROW("X", "900.0"),
+                           COUNTED("b") ROW("Firm", "900.0") "[ $n != 1 ] || " ROW("X", "900.0"),
+                           "--rounds 7 >/dev/null; wc -l <b");
+    assert_string_equal(run.out, "7\n");
+}
+
 static void the_header_on_standard_error_is_the_configuration(void **state) {
     (void)state;
     const char *release = "echo 'Run on (2 X 3000 MHz CPU s)' >&2; echo 'BM_x 1000 ns 1000 ns 50'";
@@ -270,6 +278,7 @@ int main(void) {
         cmocka_unit_test(other_values_ride_along_and_do_not_gate),
         cmocka_unit_test(coarse_digits_give_no_verdict),
         cmocka_unit_test(a_name_that_comes_and_goes_is_paired_by_round),
+        cmocka_unit_test(a_name_that_stops_coming_does_not_outlast_the_limit),
         cmocka_unit_test(the_header_on_standard_error_is_the_configuration),
         cmocka_unit_test(a_program_cannot_set_the_margin),
         cmocka_unit_test(results_may_come_on_standard_error),

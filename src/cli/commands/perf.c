@@ -48,7 +48,11 @@ static Record *read_stored(const Invocation *call, const Live *live, const char 
              !have_all(flag_list(call, "after-var"), flag_list(call, "before-var")))
         fail(error, "--no-replay needs a stored log as the before side, and cannot build it with "
                     "other variables");
-    return *error ? NULL : log_read(path, error);
+    if (*error)
+        return NULL;
+    Record *stored = log_read(path, error);
+    g_prefix_error(error, "--no-replay reads the before side as a log: ");
+    return stored;
 }
 
 /* A shard may well hold only cases that are new. */

@@ -158,7 +158,7 @@ void judge_history(Timeline *timeline, const Prober *prober) {
         unjudged += levels.count < 2 && series_is_compared(series);
     }
     if (unjudged)
-        warnings_add(timeline->warnings, "samples", NULL,
+        warnings_add(timeline->warnings, WARNING_UNJUDGED, NULL,
                      "%u of %u cases were not judged: with one sample a point, it takes five "
                      "points to tell a step from noise",
                      unjudged, cases);

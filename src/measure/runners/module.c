@@ -92,7 +92,7 @@ static void skip_if_too_large(const Entry *entry, double bytes, double free_memo
  * removed. Any other refusal is the suite's mistake. A crash is no refusal: it fails the case. */
 static bool list_case(LiveRun *run, Entry *entry, const char *name, Worker *const *workers,
                       GError **error) {
-    int last = (int)run->record->sides->len - 1;
+    int last = run->record->paired ? 1 : 0;
     const Answer *answers[2] = {0};
     bool refused[2] = {0};
     for (int side = 0; side <= last; side++) {

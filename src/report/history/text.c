@@ -36,6 +36,8 @@ char *timeline_headline(const Timeline *timeline) {
         g_string_assign(text, timeline->kind != TIMELINE_BISECTION ? "No step or creep was found"
                               : undecided ? "No case is shown to be slower; some are inconclusive"
                                           : "No case is shown to be slower");
+    if (warnings_have(timeline->warnings, WARNING_UNJUDGED))
+        g_string_append(text, " in the cases that could be judged");
     return g_string_free(text, FALSE);
 }
 
