@@ -33,7 +33,7 @@ _abba_candidates() {
         sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' <<<"$help"
     elif ((COMP_CWORD == 2)) && [[ $help =~ \]\ \[?SUITE ]]; then
         _abba_suites "$program"
-    elif [[ $previous != -* && $help =~ SUITE\ (RANGE|GOOD) ]]; then
+    elif [[ $previous != -* && $help =~ SUITE\]\ (RANGE|GOOD) ]]; then
         _abba_revisions
     fi
 }

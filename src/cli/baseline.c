@@ -12,7 +12,7 @@
 
 char *baseline_path(const Live *live) {
     g_autofree char *here = g_get_current_dir();
-    g_autofree char *name = g_strconcat(live->suite->name, ".log", NULL);
+    g_autofree char *name = g_strconcat(live->name, ".log", NULL);
     return g_build_filename(g_str_equal(here, live->root) ? "" : live->root, "baselines", name,
                             NULL);
 }

@@ -31,6 +31,7 @@ static const Flag flags[] = {
          "Compare with the baseline's stored times, unpaired (default margin 50)"),
     FLAG("before-exec", TEXT, "COMMAND", "In place of a suite: the old benchmark program"),
     FLAG("after-exec", TEXT, "COMMAND", "The new benchmark program"),
+    FLAG("exec", TEXT, "COMMAND", "In place of a suite: a benchmark program"),
     FLAG("rename", LIST, "OLD=NEW",
          "Rewrite the before side's names; OLD is a regular expression (repeatable)"),
     FLAG("shard", TEXT, "I/N", "Run the Ith of N shares of the cases, for `abba merge`"),

@@ -12,19 +12,21 @@ static bool search(const Invocation *call, const Live *live, Timeline *timeline,
     g_autoptr(Pairs) pairs =
         pairs_new(&live->plan, live->request, cache, flag_text(call, "fresh"), timeline);
     catch_interrupts();
+    if (!pairs_list_cases(pairs, error))
+        return false;
     return bisection ? search_bisection(timeline, pairs, live->root, error)
                      : search_history(timeline, pairs, live->root, cache, flag_text(call, "anchor"),
                                       error);
 }
 
-bool search_commits(Invocation *call, TimelineKind kind, const char *start, const char *end,
-                    GError **error) {
+bool search_commits(Invocation *call, TimelineKind kind, const char *suite, const char *start,
+                    const char *end, GError **error) {
     g_auto(Live) live = {0};
-    if (!live_start(&live, call, false, error))
+    if (!live_start(&live, call, suite, LIVE_OWN_CASES, error))
         return false;
     if (live.request.devices && strchr(live.request.devices, ','))
         return fail(error, "search one device at a time");
-    g_autoptr(Timeline) timeline = timeline_new(kind, live.suite->name, live.plan.goal.margin);
+    g_autoptr(Timeline) timeline = timeline_new(kind, live.name, live.plan.goal.margin);
     if (!commits_read_line(timeline, live.root, start, end, error) ||
         !search(call, &live, timeline, error))
         return false;

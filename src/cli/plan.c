@@ -8,6 +8,8 @@
 
 enum { MOST_THREADS = 4096 };
 
+#define EXEC_FLAGS "exec before-exec after-exec"
+
 bool live_plan(Live *live, Invocation *call, GError **error) {
     Plan *plan = &live->plan;
     *plan = (Plan){
@@ -53,7 +55,8 @@ static bool take_sweep(Live *live, const char *key, const char *list, GError **e
     return true;
 }
 
-static bool take_target(Live *live, const Invocation *call, bool sweeps, GError **error) {
+static bool take_target(Live *live, const Invocation *call, unsigned takes, GError **error) {
+    bool sweeps = takes & LIVE_SWEEPS;
     const char *threads = flag_text(call, "threads"), *isa = flag_text(call, "isa");
     if (isa && strchr(isa, ',') && !sweeps)
         return fail(error, "only `abba perf` takes a list for --isa");
@@ -70,40 +73,72 @@ static bool take_target(Live *live, const Invocation *call, bool sweeps, GError 
     }
     guint64 count = (guint64)fmax(1, floor(host_cpus()));
     bool valid = !threads || parse_count("threads", threads, 1, MOST_THREADS, &count, error);
-    live->request = (SideRequest){.root = live->root,
-                                  .home = home_directory(),
-                                  .side = flag_text(call, "side"),
-                                  .variables = flag_list(call, "var"),
-                                  .operators = live->operators,
-                                  .devices = flag_text(call, "device"),
-                                  .isa = isa,
-                                  .threads = (int)count,
-                                  .timeout = live->plan.timeout};
+    live->request =
+        (SideRequest){.root = live->root,
+                      .home = home_directory(),
+                      .kind = first_given(call, EXEC_FLAGS) ? SIDE_PROGRAM : SIDE_MODULES,
+                      .only_modules = !(takes & LIVE_OWN_CASES),
+                      .side = flag_text(call, "exec") ?: flag_text(call, "side"),
+                      .variables = flag_list(call, "var"),
+                      .operators = live->operators,
+                      .devices = flag_text(call, "device"),
+                      .isa = isa,
+                      .threads = (int)count,
+                      .timeout = live->plan.timeout};
     return valid;
 }
 
-static bool take_suite(Live *live, const Invocation *call, GError **error) {
-    live->plan.suite = live->suite = suite_open(call->operands[0], live->root, error);
+static bool take_suite(Live *live, const Invocation *call, const char *name, GError **error) {
+    live->plan.suite = live->suite = suite_open(name, live->root, error);
     live->plan.cases = live->cases =
         live->suite ? suite_select(live->suite, call->filter, error) : NULL;
     if (!live->cases)
         return false;
+    live->name = live->suite->name;
     live->plan.budget = flag_number(call, "budget", live->suite->budget);
     GPtrArray *operators = names_new();
     for (guint i = 0; i < live->cases->len; i++) {
         const char *text = ((const Case *)live->cases->pdata[i])->text;
-        g_autofree char *name = g_strndup(text, strcspn(text, " "));
-        names_add(operators, name);
+        g_autofree char *op = g_strndup(text, strcspn(text, " "));
+        names_add(operators, op);
     }
     g_ptr_array_add(operators, NULL);
     live->operators = (char **)g_ptr_array_free(operators, FALSE);
     return true;
 }
 
-bool live_start(Live *live, Invocation *call, bool sweeps, GError **error) {
+static bool check_own_cases(const Live *live, const Invocation *call, const char *suite,
+                            GError **error) {
+    const char *exec = first_given(call, EXEC_FLAGS),
+               *side = flag_text(call, "after") ?: flag_text(call, "side");
+    const char *kernel_flag = first_given(call, "threads isa device cold");
+    const char *side_flag =
+        first_given(call, "before after side before-var after-var var no-replay baseline");
+    if (!exec && !side_lists_cases(live->root, side)) {
+        if (flag_text(call, "rename"))
+            return fail(error, "--rename applies only to sides that list their own cases");
+        return suite || fail(error, "usage: abba %s %s; see `abba %s --help`", call->command->name,
+                             call->command->operands, call->command->name);
+    }
+    if (suite)
+        return fail(error, "unexpected argument '%s': %s", suite,
+                    exec ? "programs take no suite, and a command with spaces needs quotes"
+                         : "these sides list their own cases, and take no suite");
+    if (kernel_flag)
+        return fail(error, "--%s applies to kernels, not to sides that list their own cases",
+                    kernel_flag);
+    return !exec || !side_flag ||
+           fail(error, "--%s names a side by itself, so --%s and its like do not apply", exec,
+                side_flag);
+}
+
+bool live_start(Live *live, Invocation *call, const char *suite, unsigned takes, GError **error) {
     live->root = project_find(home_directory());
-    return live_plan(live, call, error) && (!call->operands[0] || take_suite(live, call, error)) &&
-           take_target(live, call, sweeps, error) && project_lock(live->root, error);
+    live->name = "default";
+    return (!(takes & LIVE_OWN_CASES) || check_own_cases(live, call, suite, error)) &&
+           live_plan(live, call, error) && (!suite || take_suite(live, call, suite, error)) &&
+           take_target(live, call, takes, error) &&
+           (first_given(call, EXEC_FLAGS) || project_lock(live->root, error));
 }
 
 void live_clear(Live *live) {

@@ -8,7 +8,8 @@
 /* Owns what its plan and its request point to. */
 typedef struct {
     char *root;
-    Suite *suite; /* of the first operand, if there is one */
+    const char *name; /* of the suite; "default" for sides that list their own cases */
+    Suite *suite;
     GPtrArray *cases;
     char **steps, **operators;
     Plan plan;
@@ -19,13 +20,19 @@ typedef struct {
 /* Fills a zeroed Live's plan, and makes sure that --out can be written. */
 bool live_plan(Live *live, Invocation *call, GError **error);
 
-/* The same, and finds the project, reads any suite and takes the project's lock. With `sweeps`,
- * --threads or --isa may be a list. */
-bool live_start(Live *live, Invocation *call, bool sweeps, GError **error);
+/* How a command takes its sides. */
+enum {
+    LIVE_SWEEPS = 1,    /* --threads or --isa may be a list */
+    LIVE_OWN_CASES = 2, /* they may list their own cases; if not, they need a suite */
+};
+
+/* The same, and finds the project, reads the suite unless that is NULL, and takes the project's
+ * lock. Programs that flags name need no project and take no lock, so they may call abba. */
+bool live_start(Live *live, Invocation *call, const char *suite, unsigned takes, GError **error);
 void live_clear(Live *live);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Live, live_clear)
 
-/* Opens another side than the request's. */
+/* Opens another side than the request's: a SIDE, or the command where flags name programs. */
 LiveSide *live_open(const Live *live, const char *side, char **variables, GError **error);
 
 #endif

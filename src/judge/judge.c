@@ -198,5 +198,6 @@ Comparison *judge(const Record *first, const Record *second, const JudgeOptions 
         !judge_matches(comparison, matches, options->filter, error))
         return NULL;
     warn_of_noise(comparison);
+    warn_of_unconfirmed(comparison);
     return g_steal_pointer(&comparison);
 }

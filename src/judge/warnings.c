@@ -1,6 +1,7 @@
 #include "judge/warnings.h"
 
 #include "judge/paired.h"
+#include "stats/estimate.h"
 
 #include <math.h>
 
@@ -58,4 +59,29 @@ void warn_of_noise(Comparison *comparison) {
                      comparison->paired ? "the machine is" : "the times are",
                      100 * comparison->margin, noisy, comparison->results->len, 100 * expm1(widest),
                      comparison->paired ? "a larger --budget" : "more runs");
+}
+
+static bool is_large_loss(double ratio, double margin) {
+    return ratio > 1 + fmax(margin, 0.1);
+}
+
+double large_loss(const Benchmark *after, double margin) {
+    g_autoptr(GArray) medians = sorted_samples(after, LOG_MEDIAN_RATIOS),
+                      totals = sorted_samples(after, LOG_TOTAL_RATIOS);
+    double ratio = exp(fmax(trimmed_mean(values_of(medians), medians->len, MEDIANS_TRIM).value,
+                            trimmed_mean(values_of(totals), totals->len, TOTALS_TRIM).value));
+    return is_large_loss(ratio, margin) ? ratio : 0;
+}
+
+void warn_of_unconfirmed(Comparison *comparison) {
+    for (guint i = 0; comparison->paired && i < comparison->results->len; i++) {
+        const Result *result = &g_array_index(comparison->results, Result, i);
+        if (result->verdict == VERDICT_INCONCLUSIVE &&
+            is_large_loss(result->ratio, comparison->margin))
+            warnings_add(
+                comparison->warnings, "unconfirmed", result->name,
+                "it seems to take %.2f times as long, but its rounds (%u) do not confirm that, so "
+                "it does not fail the gate; allow more with --rounds, or use --strict",
+                result->ratio, result->after.samples);
+    }
 }

@@ -37,6 +37,13 @@ static void describe_shard(LiveRun *run) {
 bool measure_more(Record *record, const Plan *plan, const LiveSide *before, const LiveSide *after,
                   GError **error) {
     const Runner *runner = runners[after->kind];
+    if (before && before->kind != after->kind)
+        return fail(error, "the before side is %s and the after side %s: they cannot be paired",
+                    side_kind_name(before->kind), side_kind_name(after->kind));
+    if ((after->kind == SIDE_MODULES) != (plan->suite != NULL))
+        return plan->suite ? fail(error, "%s lists its own cases, so it takes no suite",
+                                  side_kind_name(after->kind))
+                           : fail(error, "a module needs a suite: name one");
     g_autoptr(GPtrArray) warnings = warnings_new(), tasks = g_ptr_array_new();
     LiveRun run = {*plan, 1, {before ?: after, after}, record, warnings, tasks, NULL};
     run.plan.timeout = plan->timeout > 0 ? plan->timeout : runner->timeout;

@@ -7,10 +7,11 @@
 #include "measure/suite.h"
 
 typedef struct {
-    const Suite *suite;     /* NULL for sides that list their own cases... */
+    const Suite *suite;     /* NULL for sides that list their own cases */
     const GPtrArray *cases; /* of Case: those of the suite that are to be run */
-    const Filter *filter;   /* ...which these two choose and pair */
+    const Filter *filter;   /* these three choose and pair a side's own cases */
     char **renames;
+    const char *single; /* only the case of this name, or NULL */
     guint64 seed;
     /* A `sharing` of 0 is all the run's cases. A `most` of 0 is until a case is decided, or ten
      * rounds for one side alone. */
@@ -23,6 +24,8 @@ typedef struct {
     const char *sweep;
     char **steps;
     Shard shard; /* run only this share of the cases; the others still share the 5% */
+    bool gates;  /* cases that seem much slower get the rounds that confirm it, even past the budget
+                  */
     bool cold;
     bool silent;       /* the caller shows its own progress line */
     bool check_only;   /* one thorough check of each case, and no times */

@@ -18,6 +18,7 @@ typedef struct {
     double seconds;      /* the runner adds what each round cost: the loop has no clock */
     double next_seconds; /* and says what the next is likely to */
     guint rounds, open;  /* the loop's: rounds in this run, and cases that want more */
+    double loss; /* the loop's: the greatest large loss that an open case seems to have, or 0 */
 } Task;
 
 typedef struct {
@@ -42,6 +43,8 @@ typedef struct {
     void (*close)(LiveRun *run);
 } Runner;
 
+/* Every runner serves one side or two, and a record that has rounds already. In a dry run `open` is
+ * all that happens, so there it must have listed the cases. */
 extern const Runner module_runner, program_runner;
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SIDE_BUILD_H
 #define SIDE_BUILD_H
 
-#include "log/record.h"
+#include "source/conf.h"
 
 typedef struct {
     GPtrArray *modules;  /* absolute paths; the first holds the operators */
@@ -12,6 +12,8 @@ typedef struct {
     char *directory;  /* where it ran */
     char **libraries; /* the shared objects that it made */
     int claim;        /* while this is open, they are not cleared away */
+    SideKind kind;
+    char *command; /* in place of modules, as in Conf */
 } Build;
 
 void build_init(Build *build);

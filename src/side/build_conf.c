@@ -18,16 +18,17 @@ enum { KEPT_BUILDS = 32 };
 #define COPY "copy"
 #define RECEIPT "receipt"
 
-static char *place_for(const BuildRequest *request, const Conf *today) {
+static char *place_for(const BuildRequest *request, const Conf *today, const char *overlay) {
     g_autofree char *variables = request->variables ? g_strjoinv("\n", request->variables) : NULL;
     g_autoptr(GString) identity = g_string_new(NULL);
-    g_string_printf(identity, "%s\n%s\n%s\n%d\n%s", request->trees->ids[0], today->build,
+    g_string_printf(identity, "%s\n%s\n%s\n%d\n%s", request->trees->ids[0], today->build ?: "",
                     request->home, request->separate, variables ? variables : "");
     /* One side must not be left over from another compiler or other flags. */
     static const char *const settings[] = {"PATH",     "CC",       "CXX",    "CFLAGS",
                                            "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         g_string_append_printf(identity, "\n%s", g_getenv(settings[i]) ?: "");
+    g_string_append(identity, overlay);
     g_autofree char *compiler = build_compiler();
     g_string_append(identity, compiler ? compiler : "");
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity->str, -1);
@@ -35,9 +36,44 @@ static char *place_for(const BuildRequest *request, const Conf *today) {
     return project_scratch(request->root, name);
 }
 
+/* An overlay brings today's benchmark, which only today's file knows how to build. */
 static Conf *conf_for(const BuildRequest *request, const char *directory, GError **error) {
-    g_autofree char *own = g_build_filename(directory, CONF_FILE, NULL);
-    return conf_read(g_file_test(own, G_FILE_TEST_EXISTS) ? directory : request->root, error);
+    g_autofree char *path = g_build_filename(directory, CONF_FILE, NULL);
+    g_autoptr(Conf) today = conf_read(request->root, error);
+    if (!today || today->overlay || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&today);
+    return conf_read(directory, error);
+}
+
+/* From a copy of the working tree, which has no stale products in it. */
+static bool lay_overlay(const BuildRequest *request, const Conf *conf, const char *place,
+                        const char *directory, GError **error) {
+    g_autofree char *copy = g_build_filename(place, COPY, NULL),
+                    *today = g_build_filename(place, "today", NULL);
+    Trees trees = {0};
+    if (!trees_of_working_tree(request->root, &trees, error) ||
+        !store_extract(request->root, &trees, today, error))
+        return false;
+    for (char **path = conf->overlay; *path; path++) {
+        g_autofree char *to = g_canonicalize_filename(*path, directory),
+                        *parent = g_path_get_dirname(to);
+        bool inside = g_str_has_prefix(to, copy) && to[strlen(copy)] == '/';
+        g_autofree char *from = g_strconcat(today, inside ? to + strlen(copy) : "", NULL);
+        if (!inside || !g_file_test(from, G_FILE_TEST_EXISTS))
+            return fail(error,
+                        CONF_FILE
+                        ": the overlay '%s' is not a part of the repository's working tree",
+                        *path);
+        g_mkdir_with_parents(parent, 0777);
+        g_autofree char *real = realpath(parent, NULL), *real_copy = realpath(copy, NULL);
+        if (!real || !real_copy || !g_str_has_prefix(real, real_copy))
+            return fail(error, "the overlay '%s' would be laid outside the copy, through a link",
+                        *path);
+        if (!succeeded(TOOL(NULL, error, "rm", "-rf", to)) ||
+            !succeeded(TOOL(NULL, error, "cp", "-RP", from, to)))
+            return false;
+    }
+    return succeeded(TOOL(NULL, error, "rm", "-rf", today));
 }
 
 static bool run_command(const BuildRequest *request, const Conf *conf, const char *directory,
@@ -45,7 +81,7 @@ static bool run_command(const BuildRequest *request, const Conf *conf, const cha
     const char *inherited = g_getenv("CPATH");
     g_autofree char *headers =
         g_strconcat("CPATH=", request->home, "/include", inherited ? ":" : "", inherited, NULL);
-    g_autofree char *script = g_strconcat("exec >&2; ", conf->build, NULL);
+    g_autofree char *script = g_strconcat("exec >&2; ", conf->build ?: "", NULL);
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     g_strv_builder_add(all, headers);
     if (request->variables)
@@ -65,12 +101,13 @@ static bool check_stays_inside(const Conf *conf, const char *top, const char *co
                                const char *directory, GError **error) {
     g_autofree char *escaped = g_regex_escape_string(top, -1);
     g_autofree char *mention = g_strdup_printf("(?<![\\w/.-]{3})%s(?![\\w.-])", escaped);
-    if (strlen(top) > 1 && g_regex_match_simple(mention, conf->build, G_REGEX_RAW, 0))
+    g_autofree char *commands = g_strconcat(conf->build ?: "", "\n", conf->command, NULL);
+    if (strlen(top) > 1 && g_regex_match_simple(mention, commands, G_REGEX_RAW, 0))
         return fail(error,
-                    "the build command names %s: use relative paths, since each side is "
+                    "a command in " CONF_FILE " names %s: use relative paths, since each side is "
                     "built in its own copy",
                     top);
-    for (char **module = conf->modules; *module; module++) {
+    for (char **module = conf->modules; module && *module; module++) {
         g_autofree char *path = g_canonicalize_filename(*module, directory);
         if (!g_str_has_prefix(path, copy) || path[strlen(copy)] != '/')
             return fail(error, "the module %s lies outside the repository", *module);
@@ -90,10 +127,11 @@ static bool make_anew(const BuildRequest *request, const char *place, const char
     g_mkdir_with_parents(directory, 0777);
     g_autoptr(Conf) conf = conf_for(request, directory, error);
     if (!conf || !conf_check_variables(conf, request->variables, error) ||
-        !check_stays_inside(conf, top, copy, directory, error))
+        !check_stays_inside(conf, top, copy, directory, error) ||
+        (conf->overlay && !lay_overlay(request, conf, place, directory, error)))
         return false;
     /* One that was committed by mistake would look up to date. */
-    for (char **module = conf->modules; *module; module++) {
+    for (char **module = conf->modules; module && *module; module++) {
         g_autofree char *path = g_canonicalize_filename(*module, directory);
         g_unlink(path);
     }
@@ -110,8 +148,10 @@ static bool collect(Build *build, const BuildRequest *request, const char *place
     g_autoptr(Conf) conf = conf_for(request, build->directory, error);
     if (!conf || !g_file_get_contents(receipt, &libraries, NULL, error))
         return false;
+    build->kind = conf->kind;
+    build->command = g_strdup(conf->command);
     build->libraries = g_strsplit(libraries, "\n", -1);
-    for (char **module = conf->modules; *module; module++) {
+    for (char **module = conf->modules; module && *module; module++) {
         char *path = g_canonicalize_filename(*module, build->directory);
         g_ptr_array_add(build->modules, path);
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -145,9 +185,10 @@ static void remove_old_builds(const char *place) {
 
 bool build_by_conf(Build *build, const BuildRequest *request, GError **error) {
     g_autoptr(Conf) today = conf_read(request->root, error);
-    if (!today)
+    g_autofree char *overlay = today ? overlay_digest(request->root, error) : NULL;
+    if (!overlay)
         return false;
-    g_autofree char *place = place_for(request, today);
+    g_autofree char *place = place_for(request, today, overlay);
     g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
     g_autofree char *prefix = GIT(request->root, NULL, "rev-parse", "--show-prefix");
     build->directory = g_build_filename(place, COPY, prefix, NULL);

@@ -31,6 +31,10 @@ static bool is_code(const char *path) {
     return is_file(path) && matches("\\.(c|C|cc|cpp|cxx|c\\+\\+)$", path);
 }
 
+static bool is_python(const char *path) {
+    return is_file(path) && g_str_has_suffix(path, ".py");
+}
+
 static bool is_module(const char *path) {
     char magic[4] = "";
     FILE *file = fopen(path, "rbe");
@@ -112,6 +116,11 @@ static bool build_targets(LiveSide *live, const SideRequest *request, GError **e
     if (live->prebuilt)
         return !*live->variables ||
                fail(error, "%s is already built, so %s cannot apply", source, live->variables);
+    if (is_python(source)) {
+        live->targets[0].build.kind = SIDE_PYTHON;
+        live->targets[0].build.command = g_canonicalize_filename(source, NULL);
+        return true;
+    }
     if (*source && !is_code(source) && !name_trees(live, request->root, error))
         return false;
     const char *name = *source ? source : "the working tree";
@@ -205,6 +214,17 @@ static bool make_ready(LiveSide *live, const SideRequest *request, GError **erro
     if (!check_variables(request->variables, error) ||
         !add_targets(live, request->devices, error) || !build_targets(live, request, error))
         return false;
+    const Build *build = &live->targets[0].build;
+    live->kind = build->kind;
+    live->command = g_strdup(build->command);
+    live->directory = build->directory;
+    live->environment = g_strdupv(request->variables);
+    if (live->kind != SIDE_MODULES && request->only_modules)
+        return fail(error, "this command is for modules, and the side is %s",
+                    side_kind_name(live->kind));
+    if (live->kind != SIDE_MODULES)
+        return !*live->version || fail(error, "%s has no versions, so @%s cannot apply",
+                                       side_kind_name(live->kind), live->version);
     for (int i = 0; i < live->target_count; i++)
         if (!load_target(&live->targets[i], live, request, error))
             return false;
@@ -214,8 +234,10 @@ static bool make_ready(LiveSide *live, const SideRequest *request, GError **erro
 LiveSide *live_side_open(const SideRequest *request, GError **error) {
     LiveSide *live =
         g_memdup2(&(LiveSide){.kind = request->kind, .root = request->root}, sizeof *live);
-    if (request->kind == SIDE_PROGRAM) {
+    if (request->kind != SIDE_MODULES) {
         live->source = g_strdup(request->side);
+        live->command = g_strdup(request->side);
+        live->prebuilt = true;
         return live;
     }
     int lock = project_hold(request->root, "build", error);
@@ -239,6 +261,8 @@ void live_side_free(LiveSide *live) {
             close(live->targets[i].held[module]);
     }
     g_free(live->source);
+    g_free(live->command);
+    g_strfreev(live->environment);
     g_free(live->version);
     g_free(live->variables);
     record_free(live->stored);
@@ -273,20 +297,29 @@ char *live_side_code(const LiveSide *live) {
     return g_strdup(g_checksum_get_string(sum));
 }
 
+bool side_lists_cases(const char *root, const char *side) {
+    if (side && (is_python(side) || is_code(side) || is_module(side)))
+        return is_python(side);
+    g_autoptr(Conf) conf = project_kind(root) == PROJECT_OWN ? conf_read(root, NULL) : NULL;
+    return conf && conf->kind != SIDE_MODULES;
+}
+
 const char *target_absent(const Target *target) {
     return target->build.absent ? target->build.absent : target->catalog->absent;
 }
 
 void live_side_describe(const LiveSide *live, Side *side) {
+    side_set(side, "source", *live->source ? live->source : "working tree");
+    if (live->version && *live->version)
+        side_set(side, "version", live->version);
+    if (live->variables && *live->variables)
+        side_set(side, "variables", live->variables);
+    trees_to_side(&live->trees, side);
+    if (live->kind != SIDE_MODULES)
+        return;
     const Target *first = &live->targets[0];
     const GPtrArray *here = first->catalog->isas_here;
     g_autofree char *devices = g_strjoin(",", first->device, live->targets[1].device, (char *)NULL);
-    side_set(side, "source", *live->source ? live->source : "working tree");
-    if (*live->version)
-        side_set(side, "version", live->version);
-    if (*live->variables)
-        side_set(side, "variables", live->variables);
-    trees_to_side(&live->trees, side);
     side_set(side, "device", devices);
     side_format(side, "threads", "%d", first->job_side.threads);
     side_set(side, "isa", *first->job_side.isa ? first->job_side.isa : here->pdata[here->len - 1]);

@@ -8,20 +8,18 @@
 
 enum { MAX_DEVICES = 2 };
 
-/* Each kind has its runner. */
-typedef enum { SIDE_MODULES, SIDE_PROGRAM } SideKind;
-
 typedef struct {
     const char *root, *home; /* the project, and abba's own directory */
-    SideKind kind;           /* a program is a shell command in `side`, and needs nothing else */
-    const char *side;        /* NULL or "": the working tree's current versions */
-    char **variables;        /* K=V for its build, or NULL */
-    char **operators;        /* those that the run uses, or NULL for all */
-    const char *devices;     /* comma-separated; NULL: "cpu" */
-    const char *isa;         /* comma-separated in a sweep; NULL: the widest here */
+    SideKind kind;    /* if not SIDE_MODULES, `side` is a shell command, and needs nothing else */
+    const char *side; /* NULL or "": the working tree's current versions */
+    char **variables; /* K=V for its build, or NULL */
+    char **operators; /* those that the run uses, or NULL for all */
+    const char *devices; /* comma-separated; NULL: "cpu" */
+    const char *isa;     /* comma-separated in a sweep; NULL: the widest here */
     int threads;
-    double timeout; /* for loading it; 0: the default */
-    bool separate;  /* build it anew, apart from the usual build of the same code */
+    double timeout;    /* for loading it; 0: the default */
+    bool only_modules; /* any other kind of side is refused */
+    bool separate;     /* build it anew, apart from the usual build of the same code */
 } SideRequest;
 
 /* A side on one device. */
@@ -43,6 +41,11 @@ typedef struct {
     bool prebuilt;   /* abba was handed a module, so its flags are nobody's experiment */
     Trees trees;
     Record *stored; /* the log that it replays, or NULL */
+    /* Of a side that lists its own cases: its shell command, or the path of its Python benchmarks;
+     * where to run that, or NULL for here; and K=V for its environment, or NULL. */
+    char *command;
+    const char *directory;
+    char **environment;
     int target_count;
     Target targets[MAX_DEVICES];
 } LiveSide;
@@ -51,6 +54,9 @@ typedef struct {
 LiveSide *live_side_open(const SideRequest *request, GError **error);
 void live_side_free(LiveSide *live);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LiveSide, live_side_free)
+
+/* Whether a SIDE, in this project, lists its own cases, as far as that shows without a build. */
+bool side_lists_cases(const char *root, const char *side);
 
 /* Sets the settings that say what it is and how it was built. */
 void live_side_describe(const LiveSide *live, Side *side);

@@ -7,10 +7,23 @@ enum { CONF_MAX_BYTES = 1 << 16 };
 #define QUOTED "(?:\"[^\"]*\"|'[^']*')"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
+static const struct {
+    const char *key, *name;
+} kinds[SIDE_KINDS] = {{"module", "a module"},
+                       {"run", "a benchmark program"},
+                       {"time", "a command"},
+                       {"python", "Python"}};
+
+const char *side_kind_name(SideKind kind) {
+    return kinds[kind].name;
+}
+
 void conf_free(Conf *conf) {
     if (!conf)
         return;
     g_free(conf->build);
+    g_free(conf->command);
+    g_strfreev(conf->overlay);
     g_strfreev(conf->modules);
     g_strfreev(conf->sources);
     g_free(conf);
@@ -35,13 +48,24 @@ static bool parse_paths(const char *value, char ***paths, GError **error) {
 }
 
 static bool parse_setting(Conf *conf, const char *key, const char *value, GError **error) {
-    char ***paths = g_regex_match_simple("^modules?$", key, 0, 0)   ? &conf->modules
-                    : g_regex_match_simple("^sources?$", key, 0, 0) ? &conf->sources
-                                                                    : NULL;
-    if (!paths && !g_str_equal(key, "build"))
-        return fail(error, "unknown key '%s'; known: build, module, sources", key);
-    if (paths ? *paths != NULL : conf->build != NULL)
+    char ***paths = g_regex_match_simple("^modules?$", key, 0, 0)    ? &conf->modules
+                    : g_regex_match_simple("^sources?$", key, 0, 0)  ? &conf->sources
+                    : g_regex_match_simple("^overlays?$", key, 0, 0) ? &conf->overlay
+                                                                     : NULL;
+    SideKind kind = SIDE_KINDS;
+    for (SideKind each = 0; each < SIDE_KINDS; each++)
+        kind = g_str_equal(paths == &conf->modules ? "module" : key, kinds[each].key) ? each : kind;
+    char **text = kind < SIDE_KINDS ? &conf->command : &conf->build;
+    if (!paths && kind == SIDE_KINDS && !g_str_equal(key, "build"))
+        return fail(error,
+                    "unknown key '%s'; known: build, module, run, time, python, sources, overlay",
+                    key);
+    if (kind < SIDE_KINDS && kind != conf->kind && (conf->modules || conf->command))
+        return fail(error, "`%s` and `%s` both say what to measure: keep one",
+                    kinds[conf->kind].key, key);
+    if (paths ? *paths != NULL : *text != NULL)
         return fail(error, "`%s` is given twice", key);
+    conf->kind = kind < SIDE_KINDS ? kind : conf->kind;
     if (!*value || *value == '#')
         return fail(error, "`%s` has no value", key);
     if (paths)
@@ -49,7 +73,7 @@ static bool parse_setting(Conf *conf, const char *key, const char *value, GError
     if (strchr(value, ' ') && g_regex_match_simple("^" QUOTED "$", value, 0, 0))
         return fail(error, "drop the quotes around the command: a shell would take it all for a "
                            "program's name");
-    conf->build = g_strdup(value);
+    *text = g_strdup(value);
     return true;
 }
 
@@ -81,9 +105,11 @@ static bool parse_text(Conf *conf, const char *text, GError **error) {
         }
         g_string_truncate(joined, 0);
     }
-    if (!conf->build)
+    if (!conf->build && !conf->command)
         return fail(error, CONF_FILE " needs a line `build = COMMAND`");
-    return conf->modules || fail(error, CONF_FILE " needs a line `module = PATH`");
+    return conf->modules || conf->command ||
+           fail(error,
+                CONF_FILE " needs a line `module = PATH`, or one for `run`, `time` or `python`");
 }
 
 static bool read_into(Conf *conf, const char *path, GError **error) {
@@ -112,7 +138,7 @@ bool conf_check_variables(const Conf *conf, char **variables, GError **error) {
     for (char **variable = variables; variable && *variable; variable++) {
         g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
         g_autofree char *use = g_strdup_printf("\\$\\{?%s\\b", name);
-        if (!g_regex_match_simple(use, conf->build, 0, 0))
+        if (conf->kind == SIDE_MODULES && !g_regex_match_simple(use, conf->build, 0, 0))
             return fail(error,
                         "the build command in " CONF_FILE " does not use $%s; pass it on, as in "
                         "`make ${%s:+%s=\"$%s\"}`",

@@ -177,6 +177,23 @@ bool trees_of_working_tree(const char *root, Trees *trees, GError **error) {
     return tree && name_tree(&store, tree, trees, error);
 }
 
+char *overlay_digest(const char *root, GError **error) {
+    g_autoptr(Conf) conf = project_kind(root) == PROJECT_OWN ? conf_read(root, NULL) : NULL;
+    if (!conf || !conf->overlay)
+        return g_strdup("");
+    g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
+    add_pathspec(specs, "", root, CONF_FILE);
+    for (char **path = conf->overlay; *path; path++)
+        add_pathspec(specs, "", root, *path);
+    g_auto(Store) store = {0};
+    g_autofree char *tree =
+        store_open(&store, root, error) ? store_working_tree(&store, error) : NULL;
+    g_strfreev(store.sources);
+    store.sources = g_strv_builder_end(specs);
+    Trees trees = {0};
+    return tree && name_tree(&store, tree, &trees, error) ? g_strdup(trees.ids[1]) : NULL;
+}
+
 /* A CI server's clone seldom has the branch that a user would name. */
 static bool no_revision(const char *root, const char *revision, GError **error) {
     g_autofree char *remote = g_strconcat("origin/", revision, NULL);

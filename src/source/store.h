@@ -13,6 +13,10 @@ bool trees_of_head(const char *root, Trees *trees, GError **error);
 /* Tracked files as they are now, and untracked ones that are neither ignored nor build products. */
 bool trees_of_working_tree(const char *root, Trees *trees, GError **error);
 
+/* Names by their content the working tree's files that abba.conf lays over every revision, and the
+ * file itself; "" where it lays none. The caller frees it. */
+char *overlay_digest(const char *root, GError **error);
+
 /* Writes the trees into a new directory. Where a squash or a rebase has lost them, any with the
  * same sources serve. */
 bool store_extract(const char *root, const Trees *trees, const char *target, GError **error);

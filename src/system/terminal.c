@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, continued;
 static bool line_shown;
 
 void progress(const char *format, ...) {
@@ -35,15 +35,15 @@ void notice(const char *format, ...) {
     fprintf(stderr, "abba: %s\n", text);
 }
 
-static void on_interrupt(int signal_number) {
-    (void)signal_number;
-    interrupted = 1;
+static void on_signal(int signal_number) {
+    *(signal_number == SIGCONT ? &continued : &interrupted) = 1;
 }
 
 void catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGCONT, &action, NULL);
 }
 
 bool is_interrupted(void) {
@@ -51,5 +51,13 @@ bool is_interrupted(void) {
 }
 
 double seconds_now(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+    static gint64 last, stopped;
+    gint64 now = g_get_monotonic_time();
+    if (continued) {
+        continued = 0;
+        now = g_get_monotonic_time();
+        stopped += last ? now - last : 0;
+    }
+    last = now;
+    return (double)(now - stopped) / G_USEC_PER_SEC;
 }

@@ -15,7 +15,8 @@ void notice(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void catch_interrupts(void);
 bool is_interrupted(void);
 
-/* On a clock that never steps back. */
+/* On a clock that never steps back. Once interrupts are caught, it stands still while abba is
+ * stopped (Ctrl-Z), so it is for budgets and never for a sample. */
 double seconds_now(void);
 
 #endif

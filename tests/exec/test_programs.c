@@ -227,8 +227,28 @@ static void a_kill_of_the_tool_takes_the_program(void **state) {
 
 static void the_budget_still_allows_one_round(void **state) {
     (void)state;
-    g_auto(Run) run = pair(ROW("X", "1000.0"), ROW("X", "2000.0"), "--budget 0.000001");
+    g_auto(Run) run = pair(ROW("X", "1000.0"), ROW("X", "1050.0"), "--budget 0.000001");
     assert_contains(verdict_of(&run, "BenchmarkX"), "inconclusive: one round");
+}
+
+static void a_large_loss_outlasts_the_budget_or_is_warned_of(void **state) {
+    (void)state;
+    g_auto(Run) run = pair(ROW("X", "1000.0"), ROW("X", "3000.0"), "--budget 0.000001");
+    assert_status(run, 1);
+    g_auto(Run) limited = pair(ROW("X", "1000.0"), ROW("X", "3000.0"), "--rounds 1");
+    assert_status(limited, 0);
+    assert_contains(limited.out, "\"unconfirmed\"");
+}
+
+/* The first round stops abba for longer than the budget. */
+static void stopped_time_does_not_count(void **state) {
+    (void)state;
+    g_auto(Run) run = pair(
+        ROW("X", "1000.0"),
+        COUNTED("b") "if [ $n = 1 ]; then kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; fi; " ROW(
+            "X", "1000.0"),
+        "--budget 2 --rounds 2 >/dev/null; wc -l <b");
+    assert_string_equal(run.out, "2\n");
 }
 
 static void names_can_be_renamed_and_filtered(void **state) {
@@ -254,7 +274,6 @@ static void mistakes_are_named(void **state) {
         {ROW("X", "1"), "--threads 2", "--threads applies to kernels"},
         {ROW("X", "1"), "--cold", "--cold applies to kernels"},
         {ROW("X", "1"), "--before main", "do not apply"},
-        {ROW("X", "1"), "--shard 1/2", "--shard splits a suite"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
         g_auto(Run) run = pair(ROW("X", "1"), mistakes[i][0], mistakes[i][1]);
@@ -289,6 +308,8 @@ int main(void) {
         cmocka_unit_test(an_interrupt_keeps_the_finished_rounds),
         cmocka_unit_test(a_kill_of_the_tool_takes_the_program),
         cmocka_unit_test(the_budget_still_allows_one_round),
+        cmocka_unit_test(a_large_loss_outlasts_the_budget_or_is_warned_of),
+        cmocka_unit_test(stopped_time_does_not_count),
         cmocka_unit_test(names_can_be_renamed_and_filtered),
         cmocka_unit_test(mistakes_are_named),
     };

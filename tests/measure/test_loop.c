@@ -133,6 +133,23 @@ static void earlier_rounds_count_towards_the_goal(void **state) {
     assert_string_equal(drive(record, (Plan){.budget = INFINITY}, 1, &mock, 1), "");
 }
 
+static void a_large_loss_is_confirmed_past_the_budget(void **state) {
+    (void)state;
+    Mock mocks[] = {{.ratio = 1.03, .noise = 1e-4, .cost = 5},
+                    {CLEAR, .cost = 5},
+                    {.ratio = 3, .noise = 1e-4, .cost = 5},
+                    {.ratio = 0.3, .cost = 5}};
+    assert_string_equal(rounds_of((Plan){.budget = 1, .gates = true}, mocks, 4), "abcdccccbbbb");
+    assert_string_equal(rounds_of((Plan){.budget = 1, .gates = true, .goal.most = 2}, mocks, 4),
+                        "abcdcb");
+}
+
+static void a_loss_that_was_noise_is_soon_let_go(void **state) {
+    (void)state;
+    Mock fluke = {.ratio = 1, .noise = -0.5, .cost = 5};
+    assert_string_equal(rounds_of((Plan){.budget = 1, .gates = true}, &fluke, 1), "aa");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cases_take_turns_and_stop_at_the_look_that_decides),
@@ -143,6 +160,8 @@ int main(void) {
         cmocka_unit_test(a_case_on_one_side_gets_ten_rounds),
         cmocka_unit_test(a_failure_ends_its_case_alone_and_an_error_the_run),
         cmocka_unit_test(earlier_rounds_count_towards_the_goal),
+        cmocka_unit_test(a_large_loss_is_confirmed_past_the_budget),
+        cmocka_unit_test(a_loss_that_was_noise_is_soon_let_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -170,7 +170,8 @@ static void the_file_reads_as_people_type_it(void **state) {
         {"module = 'k.so", "abba.conf:1: expected paths, with any quotes closed, not ''k.so'"},
         {"module = ''", "abba.conf:1: a path is empty"},
         {"build = a\nbuild = b", "abba.conf:2: `build` is given twice"},
-        {"biuld = a", "abba.conf:1: unknown key 'biuld'; known: build, module, sources"},
+        {"biuld = a", "abba.conf:1: unknown key 'biuld'; known: build, module, run, time, python, "
+                      "sources, overlay"},
         {"build make", "abba.conf:1: expected `key = value`, not 'build make'"},
         {"build =\n", "abba.conf:1: `build` has no value"},
         {"build = make", "abba.conf needs a line `module = PATH`"},

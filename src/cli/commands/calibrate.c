@@ -27,7 +27,7 @@ static bool calibrate_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
     g_autoptr(GArray) planted = g_array_new(FALSE, FALSE, sizeof(double));
     if (!parse_planted(flag_text(call, "plant") ?: "0,1,2,5,10", planted, error) ||
-        !live_start(&live, call, false, error))
+        !live_start(&live, call, call->operands[0], 0, error))
         return false;
     Study study = {live.plan,
                    planted,

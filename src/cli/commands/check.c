@@ -23,7 +23,7 @@ static bool check_main(Invocation *call, GError **error) {
         ignore_flags(call, "threads",
                      "random shapes are checked with 1 to 3; name a suite to choose");
     g_auto(Live) live = {0};
-    if (!live_start(&live, call, false, error))
+    if (!live_start(&live, call, call->operands[0], 0, error))
         return false;
     const char *version = flag_text(call, "version");
     g_autofree char *name = g_strconcat(live.request.side ?: "", version ? "@" : "", version, NULL);

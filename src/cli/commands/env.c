@@ -3,15 +3,17 @@
 
 static bool env_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
-    g_autoptr(LiveSide) side =
-        live_start(&live, call, false, error) ? live_side_open(&live.request, error) : NULL;
+    bool started = live_start(&live, call, NULL, 0, error);
+    live.request.only_modules = false;
+    g_autoptr(LiveSide) side = started ? live_side_open(&live.request, error) : NULL;
     if (!side)
         return false;
     g_autoptr(Record) record = record_for_run(false);
     Side *here = stored_side(record);
     host_describe(here);
     live_side_describe(side, here);
-    side_set(here, "module", side->targets[0].build.modules->pdata[0]);
+    if (side->kind == SIDE_MODULES)
+        side_set(here, "module", side->targets[0].build.modules->pdata[0]);
     return deliver(call, here, NULL, error);
 }
 

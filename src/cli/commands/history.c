@@ -1,6 +1,8 @@
 #include "judge/history/history.h"
 #include "cli/history_line.h"
 #include "log/log.h"
+#include "source/project.h"
+#include "system/host.h"
 
 static bool history_of_logs(Invocation *call, GError **error) {
     const char *folder = call->operands[0];
@@ -26,8 +28,10 @@ static bool history_of_logs(Invocation *call, GError **error) {
 
 /* As in git, a side of the dots that is left out is HEAD. */
 static bool history_main(Invocation *call, GError **error) {
-    const char *range = call->operands[1];
-    if (!range)
+    const char *suite = call->operands[1] ? call->operands[0] : NULL,
+               *range = call->operands[suite != NULL];
+    g_autofree char *root = project_find(home_directory());
+    if (!suite && (g_file_test(range, G_FILE_TEST_IS_DIR) || !side_lists_cases(root, NULL)))
         return history_of_logs(call, error);
     if (flag_text(call, "vary"))
         return fail(error, "--vary applies only to a folder of logs");
@@ -35,13 +39,14 @@ static bool history_main(Invocation *call, GError **error) {
         return fail(error, "a range has two dots, as in v1..HEAD, and '%s' has three", range);
     g_auto(GStrv) ends = g_strsplit(range, "..", 2);
     if (g_strv_length(ends) < 2)
-        return search_commits(call, TIMELINE_HISTORY, NULL, range, error);
-    return search_commits(call, TIMELINE_HISTORY, *ends[0] ? ends[0] : "HEAD",
+        return search_commits(call, TIMELINE_HISTORY, suite, NULL, range, error);
+    return search_commits(call, TIMELINE_HISTORY, suite, *ends[0] ? ends[0] : "HEAD",
                           *ends[1] ? ends[1] : "HEAD", error);
 }
 
-COMMAND(history, "measure each commit in a range, and find steps and creep", "SUITE RANGE | FOLDER",
-        1, 2, "anchor vary var fresh device format out filter margin" TIMING_FLAGS, REPORT_HISTORY,
+COMMAND(history, "measure each commit in a range, and find steps and creep",
+        "[SUITE] RANGE | FOLDER", 1, 2,
+        "anchor vary var fresh device format out filter margin" TIMING_FLAGS, REPORT_HISTORY,
         "Pair each commit that changed the kernels with one anchor, and find steps and creep.\n"
         "RANGE is OLD..NEW, or a revision for all its history. The rounds are kept under\n"
         "baselines/history/, so a second run measures only what is new.\n"

@@ -47,13 +47,24 @@ static void add_target(GArray *rows, const Target *target, const Filter *filter)
 
 static bool list_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
-    g_autoptr(LiveSide) side =
-        live_start(&live, call, false, error) ? live_side_open(&live.request, error) : NULL;
+    bool started = live_start(&live, call, NULL, 0, error);
+    live.request.only_modules = false;
+    g_autoptr(LiveSide) side = started ? live_side_open(&live.request, error) : NULL;
     if (!side)
         return false;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Listed));
     g_array_set_clear_func(rows, listed_clear);
-    for (int i = 0; i < side->target_count; i++)
+    live.plan.dry = true;
+    g_autoptr(Record) own =
+        side->kind == SIDE_MODULES ? NULL : measure(&live.plan, NULL, side, error);
+    if (*error)
+        return false;
+    for (guint i = 0; own && i < stored_side(own)->benchmarks->len; i++) {
+        const Benchmark *benchmark = stored_side(own)->benchmarks->pdata[i];
+        g_array_append_vals(rows, &(Listed){benchmark->name, "", "", "cpu", "", "", g_strdup("")},
+                            1);
+    }
+    for (int i = 0; !own && i < side->target_count; i++)
         add_target(rows, &side->targets[i], call->filter);
     g_array_sort(rows, by_name);
     g_autofree char *optional = names_join(side->targets[0].build.optional);

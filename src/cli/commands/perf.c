@@ -25,8 +25,9 @@ static bool lacks_baseline(const Live *live, const char *path, GError **error) {
 /* A study of thread counts or instruction sets runs the same code on both sides. So does one of
  * two builds, where the suite has no baseline. The caller frees it. */
 static char *choose_before(const Invocation *call, const Live *live, GError **error) {
-    if (flag_text(call, "before"))
-        return g_strdup(flag_text(call, "before"));
+    const char *named = flag_text(call, "before") ?: flag_text(call, "before-exec");
+    if (named)
+        return g_strdup(named);
     char **old = flag_list(call, "before-var"), **new = flag_list(call, "after-var");
     bool same_build = have_all(old, new) && have_all(new, old);
     g_autofree char *baseline = baseline_path(live);
@@ -60,7 +61,7 @@ static bool check_both_know_cases(const Invocation *call, const Live *live, cons
                                   GError **error) {
     bool before = record_side(record, 0)->benchmarks->len,
          after = stored_side(record)->benchmarks->len;
-    if (live->plan.dry || live->plan.shard.count || before == after)
+    if (!live->suite || live->plan.dry || live->plan.shard.count || before == after)
         return true;
     const char *hint = !after && !flag_text(call, "after")
                            ? "name it with --after"
@@ -69,22 +70,24 @@ static bool check_both_know_cases(const Invocation *call, const Live *live, cons
                 after ? "before" : "after", live->suite->path, hint);
 }
 
-static Record *measure_suite(Invocation *call, Live *live, GError **error) {
-    if (flag_text(call, "rename"))
-        fail(error, "--rename applies only to --before-exec and --after-exec");
-    else if (!call->operands[0])
-        fail(error, "usage: abba perf %s; see `abba perf --help`", call->command->operands);
+static Record *measure_sides(Invocation *call, Live *live, GError **error) {
+    if (!flag_text(call, "before-exec") != !flag_text(call, "after-exec"))
+        fail(error, "--before-exec and --after-exec go together");
     g_autofree char *old =
-        !*error && live_start(live, call, true, error) ? choose_before(call, live, error) : NULL;
+        !*error && live_start(live, call, call->operands[0], LIVE_SWEEPS | LIVE_OWN_CASES, error)
+            ? choose_before(call, live, error)
+            : NULL;
     g_autoptr(Record) stored =
         old && flag_text(call, "no-replay") ? read_stored(call, live, old, error) : NULL;
     g_autoptr(LiveSide) after =
         *error ? NULL
-               : live_open(live, flag_text(call, "after"), flag_list(call, "after-var"), error);
+               : live_open(live, flag_text(call, "after") ?: flag_text(call, "after-exec"),
+                           flag_list(call, "after-var"), error);
     g_autoptr(LiveSide) before =
         after && !stored ? live_open(live, old, flag_list(call, "before-var"), error) : NULL;
     if (*error)
         return NULL;
+    live->plan.gates = true;
     catch_interrupts();
     g_autoptr(Record) record = measure(&live->plan, before, after, error);
     if (!record || !check_both_know_cases(call, live, record, error))
@@ -94,41 +97,9 @@ static Record *measure_suite(Invocation *call, Live *live, GError **error) {
     return g_steal_pointer(&record);
 }
 
-static bool check_programs(const Invocation *call, GError **error) {
-    if (!flag_text(call, "before-exec") || !flag_text(call, "after-exec"))
-        return fail(error, "--before-exec and --after-exec go together");
-    if (call->operands[0])
-        return fail(error,
-                    "unexpected argument '%s': programs take no suite, and a command with spaces "
-                    "needs quotes",
-                    call->operands[0]);
-    if (flag_text(call, "shard"))
-        return fail(error, "--shard splits a suite; to split programs, give each machine commands "
-                           "that run a part of the benchmarks");
-    const char *flag = first_given(call, "threads isa device cold dry-run");
-    if (flag)
-        return fail(error, "--%s applies to kernels, not to --before-exec and --after-exec", flag);
-    return !first_given(call, "before after before-var after-var no-replay") ||
-           fail(error, "--before-exec and --after-exec are the two sides, so --before, --after, "
-                       "their variables and --no-replay do not apply");
-}
-
-static Record *measure_programs(Invocation *call, Live *live, GError **error) {
-    if (!check_programs(call, error) || !live_plan(live, call, error))
-        return NULL;
-    g_autoptr(LiveSide) before = live_side_open(
-        &(SideRequest){.kind = SIDE_PROGRAM, .side = flag_text(call, "before-exec")}, NULL);
-    g_autoptr(LiveSide) after = live_side_open(
-        &(SideRequest){.kind = SIDE_PROGRAM, .side = flag_text(call, "after-exec")}, NULL);
-    catch_interrupts();
-    return measure(&live->plan, before, after, error);
-}
-
 static bool perf_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
-    g_autoptr(Record) record = first_given(call, "before-exec after-exec")
-                                   ? measure_programs(call, &live, error)
-                                   : measure_suite(call, &live, error);
+    g_autoptr(Record) record = measure_sides(call, &live, error);
     if (!record)
         return false;
     if (live.plan.dry) {
@@ -147,7 +118,7 @@ static bool perf_main(Invocation *call, GError **error) {
 
 COMMAND(
     perf, "measure two sides in interleaved rounds, and judge each case",
-    "SUITE | --before-exec COMMAND --after-exec COMMAND", 0, 1,
+    "[SUITE] | --before-exec COMMAND --after-exec COMMAND", 0, 1,
     "before after before-var after-var no-replay before-exec after-exec rename shard dry-run "
     "device" TIMING_FLAGS GATE_FLAGS,
     REPORT_COMPARISON,

@@ -53,7 +53,7 @@ static bool run_main(Invocation *call, GError **error) {
         return fail(error,
                     "a baseline is the whole suite on the working tree: drop --side and --filter");
     g_auto(Live) live = {0};
-    if (!live_start(&live, call, false, error) ||
+    if (!live_start(&live, call, call->operands[0], LIVE_OWN_CASES, error) ||
         (baseline && !trees_of_head(live.root, &(Trees){0}, error)))
         return false;
     g_autofree char *path = baseline ? baseline_path(&live) : g_strdup(flag_text(call, "output"));
@@ -81,7 +81,7 @@ static bool run_main(Invocation *call, GError **error) {
                 call->status && (baseline || g_file_test(path, G_FILE_TEST_IS_REGULAR)), error);
 }
 
-COMMAND(run, "record one side in a log", "SUITE -o LOG", 1, 1,
-        "output baseline note filter" SIDE_FLAGS TIMING_FLAGS,
+COMMAND(run, "record one side in a log", "[SUITE] -o LOG", 0, 1,
+        "output baseline note exec filter" SIDE_FLAGS TIMING_FLAGS,
         .summary = "Check and time one side, ten rounds a case, and write a log.",
         "abba run quick --side @v2 -o v2.log");

@@ -6,7 +6,7 @@
 
 static bool scoreboard_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
-    if (!live_start(&live, call, false, error))
+    if (!live_start(&live, call, call->operands[0], 0, error))
         return false;
     live.plan.budget =
         flag_number(call, "budget", MAX(live.plan.budget, SECONDS_A_CASE * live.cases->len));

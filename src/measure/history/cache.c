@@ -40,6 +40,8 @@ char *cache_directory(const char *parent, const SideRequest *request, bool cold)
     for (char **variable = request->variables; variable && *variable; variable++)
         add_word(identity, *variable);
     add_compiler(identity, request->variables);
+    g_autofree char *overlay = overlay_digest(request->root, NULL);
+    g_string_append(identity, overlay ?: "");
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity->str, -1);
     return g_strdup_printf("%s/%.12s", parent, hash);
 }

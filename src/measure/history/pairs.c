@@ -8,6 +8,9 @@
 /* An open build holds descriptors, and its place in the cache. */
 enum { MOST_OPEN = 24 };
 
+/* For one question, where there is no suite to give a budget. */
+#define OWN_CASE_SECONDS 20.0
+
 typedef struct {
     Revision *revision;
     LiveSide *side;
@@ -55,7 +58,7 @@ Pairs *pairs_new(const Plan *plan, SideRequest request, const char *parent, bool
         .names = g_ptr_array_new_with_free_func(g_free),
         .by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, pair_free),
     };
-    for (guint i = 0; i < plan->cases->len; i++)
+    for (guint i = 0; plan->cases && i < plan->cases->len; i++)
         g_ptr_array_add(pairs->names, case_name(plan->cases->pdata[i], request.devices ?: "cpu"));
     return pairs;
 }
@@ -136,9 +139,11 @@ static void measure_pair(Pairs *pairs, Pair *pair, const LiveSide *const *sides,
     guint index = 0;
     g_ptr_array_find_with_equal_func(pairs->names, name, g_str_equal, &index);
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_ptr_array_add(cases, pairs->plan->cases->pdata[index]);
+    if (pairs->plan->cases)
+        g_ptr_array_add(cases, pairs->plan->cases->pdata[index]);
     Plan plan = *pairs->plan;
     plan.cases = cases;
+    plan.single = name;
     plan.goal = goal;
     plan.goal.margin = pairs->plan->goal.margin;
     plan.budget = INFINITY;
@@ -183,14 +188,32 @@ static Match pair_revisions(void *context, const char *name, Revision *before, R
     return match;
 }
 
+bool pairs_list_cases(Pairs *pairs, GError **error) {
+    if (pairs->plan->cases)
+        return true;
+    const GPtrArray *line = pairs->timeline->line;
+    Revision *last = line->pdata[line->len - 1];
+    const LiveSide *side = open_revision(pairs, last);
+    if (!side)
+        return fail(error, "%s", last->fault ?: "interrupted");
+    Plan plan = *pairs->plan;
+    plan.dry = true;
+    g_autoptr(Record) record = measure(&plan, NULL, side, error);
+    for (guint i = 0; record && i < stored_side(record)->benchmarks->len; i++)
+        g_ptr_array_add(pairs->names,
+                        g_strdup(((Benchmark *)stored_side(record)->benchmarks->pdata[i])->name));
+    return record;
+}
+
 const GPtrArray *pairs_names(const Pairs *pairs) {
     return pairs->names;
 }
 
 Prober pairs_prober(Pairs *pairs) {
     const Plan *plan = pairs->plan;
-    Goal goal = {plan->goal.margin, plan->cases->len, PROBE_FIRST_ROUNDS,
-                 plan->goal.most ?: PROBE_MOST_ROUNDS, plan->budget};
+    Goal goal = {plan->goal.margin, pairs->names->len, PROBE_FIRST_ROUNDS,
+                 plan->goal.most ?: PROBE_MOST_ROUNDS,
+                 isnan(plan->budget) ? OWN_CASE_SECONDS : plan->budget};
     return (Prober){pair_revisions, pairs, goal};
 }
 

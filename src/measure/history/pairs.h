@@ -17,6 +17,9 @@ Pairs *pairs_new(const Plan *plan, SideRequest request, const char *parent, bool
 void pairs_free(Pairs *pairs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairs, pairs_free)
 
+/* Where the plan has no suite, takes the cases that the last revision of the line lists. */
+bool pairs_list_cases(Pairs *pairs, GError **error);
+
 /* The names of the plan's cases. They last as long as the Pairs. */
 const GPtrArray *pairs_names(const Pairs *pairs);
 

@@ -14,7 +14,7 @@ static void note_shared_runtime(const LiveSide *const *live, Record *record) {
 
 /* Where abba built both sides, in one environment, whatever differs between their builds came
  * from their own source or variables: it is the change under test. */
-static void mark_intended(const LiveSide *const *live, Record *record) {
+void mark_intended(const LiveSide *const *live, Record *record) {
     Side *sides[] = {record_side(record, 0), record_side(record, 1)};
     bool own_builds = !live[0]->prebuilt && !live[1]->prebuilt;
     g_autoptr(GString) keys = g_string_new(NULL);

@@ -1,6 +1,6 @@
 /* The runner of benchmark programs, which time themselves: a round runs each of them once. */
+#include "measure/runners/own_cases.h"
 #include "measure/runners/program_rounds.h"
-#include "system/host.h"
 #include "system/terminal.h"
 
 /* Settings that mean something in abba's own logs. A program's own gets a prefix. */
@@ -24,21 +24,6 @@ static void take_program_settings(Side *side, const Side *printed) {
     }
 }
 
-/* Where both programs name their machine they are believed, since a command may run elsewhere. */
-static void describe_host(Record *record) {
-    g_autoptr(Record) scratch = record_new();
-    Side *host = record_add_side(scratch, NULL);
-    Side *before = record_side(record, 0), *after = record_side(record, 1);
-    host_describe(host);
-    for (guint i = 0; i < host->config->len; i++) {
-        const Setting *setting = host->config->pdata[i];
-        if (side_get(before, setting->key) && side_get(after, setting->key))
-            continue;
-        side_set(before, setting->key, setting->value);
-        side_set(after, setting->key, setting->value);
-    }
-}
-
 static bool describe_programs(const LiveRun *run, const Printout *printouts, GError **error) {
     if (!printout_side(&printouts[0])->benchmarks->len &&
         !printout_side(&printouts[1])->benchmarks->len)
@@ -48,12 +33,10 @@ static bool describe_programs(const LiveRun *run, const Printout *printouts, GEr
         Side *side = record_side(run->record, s);
         g_autofree char *prefix = g_strconcat(side->label, ": ", NULL);
         g_autoptr(GPtrArray) labelled = warnings_new();
-        side_set(side, "source", run->sides[s]->source);
         take_program_settings(side, printout_side(&printouts[s]));
         warnings_merge(labelled, printouts[s].record->warnings, prefix);
         g_ptr_array_extend_and_steal(run->warnings, g_steal_pointer(&labelled));
     }
-    describe_host(run->record);
     return true;
 }
 
@@ -63,7 +46,7 @@ static bool run_round(LiveRun *run, Task *task, GError **error) {
     bool sound = true;
     for (guint turn = 0; sound && turn < 2; turn++) {
         guint side = first_side(run->plan.seed, task->rounds) ^ turn;
-        const char *command = run->sides[side]->source;
+        const char *command = run->sides[side]->command;
         sound = printout_take(&printouts[side], command, run->plan.timeout, error) &&
                 (task->rounds || !printouts[side].mistaken ||
                  fail(error, "--%s-exec '%s' %s", record_side(run->record, side)->label, command,
@@ -86,6 +69,7 @@ static bool open_programs(LiveRun *run, GError **error) {
 
 static void close_programs(LiveRun *run) {
     pairing_finish(run->state);
+    describe_own_sides(run);
 }
 
 const Runner program_runner = {TIMEOUT,       BUDGET,    SURE_ROUNDS,
