@@ -24,7 +24,7 @@ MAY_USE: dict[str, list[str]] = {
     "cli": ["measure", "report"],
     "worker": [],
 }
-PROTOCOL = Path("src/worker/protocol.h")
+PROTOCOLS = (Path("src/worker/protocol.h"), Path("src/worker/stopwatch_protocol.h"))
 SHARE_PROTOCOL = ("side", "measure")
 # The headers of the C library, of Linux and of the compiler.
 LIBC = re.compile(r"""(
@@ -81,7 +81,7 @@ def trespass(include: Include) -> Optional[str]:
         return "worker/ may use only abba.h and libc" if foreign else None
     if room not in MAY_USE or target.parts[0] == "include" or room_of(target) in usable_by(room):
         return None
-    if target == PROTOCOL and room in SHARE_PROTOCOL:
+    if target in PROTOCOLS and room in SHARE_PROTOCOL:
         return None
     return f"{room}/ may not use {room_of(target) or target.parts[0]}/"
 

@@ -16,6 +16,7 @@ typedef struct {
     guint64 least, most;      /* of a count */
     FlagKind kind;
     char letter;
+    int more_values; /* how many follow its first, each a word of its own */
 } Flag;
 
 #define FLAG(name_, kind_, value_, ...) \
@@ -32,6 +33,26 @@ static const Flag flags[] = {
     FLAG("before-exec", TEXT, "COMMAND", "In place of a suite: the old benchmark program"),
     FLAG("after-exec", TEXT, "COMMAND", "The new benchmark program"),
     FLAG("exec", TEXT, "COMMAND", "In place of a suite: a benchmark program"),
+    FLAG("warmup", COUNT, "N", "Untimed runs of each command, first", 0, G_MAXINT, .letter = 'w'),
+    FLAG("runs", COUNT, "N", "Exactly this many rounds", 1, G_MAXINT, .letter = 'r'),
+    FLAG("min-runs", COUNT, "N", "At least this many rounds", 1, G_MAXINT, .letter = 'm'),
+    FLAG("max-runs", COUNT, "N", "At most this many rounds", 1, G_MAXINT, .letter = 'M'),
+    FLAG("setup", LIST, "COMMAND", "Run this before a command's runs (once, or one for each)",
+         .letter = 's'),
+    FLAG("prepare", LIST, "COMMAND", "Run this before every run (likewise)", .letter = 'p'),
+    FLAG("cleanup", LIST, "COMMAND", "Run this after a command's runs (likewise)", .letter = 'c'),
+    FLAG("parameter-list", LIST, "NAME", "NAME A,B,...: put each value for {NAME} (repeatable)",
+         .letter = 'L', .more_values = 1),
+    FLAG("parameter-scan", LIST, "NAME", "NAME MIN MAX: put each number for {NAME}", .letter = 'P',
+         .more_values = 2),
+    FLAG("parameter-step-size", TEXT, "STEP", "Of that scan (default 1)", .letter = 'D'),
+    FLAG("command-name", LIST, "NAME", "What to call the next command (repeatable)", .letter = 'n'),
+    FLAG("input", TEXT, "FILE", "The commands' standard input (default null)"),
+    FLAG("shell", TEXT, "SHELL", "What runs the commands, or none (default sh)", .letter = 'S'),
+    FLAG("no-shell", SWITCH, NULL, "The same as --shell none", .letter = 'N'),
+    FLAG("ignore-failure", SWITCH, NULL, "Time a command that exits with an error", .letter = 'i'),
+    FLAG("same-output", SWITCH, NULL, "Fail a command whose output or status is not the first's"),
+    FLAG("export-json", TEXT, "FILE", "Also write the times in hyperfine's format"),
     FLAG("rename", LIST, "OLD=NEW",
          "Rewrite the before side's names; OLD is a regular expression (repeatable)"),
     FLAG("shard", TEXT, "I/N", "Run the Ith of N shares of the cases, for `abba merge`"),
@@ -181,7 +202,50 @@ static bool take_format(Invocation *call, GError **error) {
     return fail(error, "unknown format '%s'; known: %s", wanted, list);
 }
 
-bool flags_parse(Invocation *call, int argc, char **argv, GError **error) {
+/* The command's flag that an argument starts with, or NULL. `rest` is what follows its name. */
+static const Flag *flag_at(const Invocation *call, const char *argument, const char **rest) {
+    for (const Flag *flag = flags; *argument == '-' && flag < flags + G_N_ELEMENTS(flags); flag++) {
+        bool in_full = argument[1] == '-' && g_str_has_prefix(argument + 2, flag->name);
+        *rest = argument + 2 + (in_full ? strlen(flag->name) : 0);
+        if ((in_full ? !**rest || **rest == '=' : flag->letter && flag->letter == argument[1]) &&
+            is_among(flag, call->command->flags))
+            return flag;
+    }
+    return NULL;
+}
+
+/* GLib reads neither -Nw3 nor -L NAME VALUES, so they become -N -w 3 and -L NAME -L VALUES. */
+static char **spelled_out(const Invocation *call, char **argv, GError **error) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (const char *argument = *argv, *rest = NULL; argument && !g_str_equal(argument, "--");) {
+        const Flag *flag = flag_at(call, argument, &rest);
+        bool lettered = flag && flag->letter;
+        g_autofree char *name = lettered ? g_strconcat("--", flag->name, NULL) : NULL;
+        if (lettered && flag->kind == SWITCH && *rest && *rest != '=') {
+            g_strv_builder_add(words, name);
+            g_autofree char *others = g_strconcat("-", rest, NULL);
+            argument = g_intern_string(others);
+            continue;
+        }
+        if (!lettered || flag->kind == SWITCH)
+            g_strv_builder_add(words, argument);
+        if (flag && !lettered && flag->kind != SWITCH && !*rest && argv[1])
+            g_strv_builder_add(words, *++argv);
+        for (int i = 0; lettered && flag->kind != SWITCH && i <= flag->more_values; i++) {
+            const char *value = !i && *rest ? rest + (*rest == '=') : *++argv;
+            if (!value) {
+                fail(error, "Missing argument for %s", argument);
+                return NULL;
+            }
+            g_strv_builder_add_many(words, name, value, NULL);
+        }
+        argument = *++argv;
+    }
+    g_strv_builder_addv(words, (const char **)argv);
+    return g_strv_builder_end(words);
+}
+
+bool flags_parse(Invocation *call, char **argv, GError **error) {
     const Command *command = call->command;
     g_autofree char *program = g_strconcat("abba ", command->name, NULL);
     g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
@@ -192,7 +256,8 @@ bool flags_parse(Invocation *call, int argc, char **argv, GError **error) {
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, example);
     g_option_context_set_main_group(context, group_of(call));
-    if (!g_option_context_parse(context, &argc, &argv, error) || !take_format(call, error))
+    g_auto(GStrv) words = spelled_out(call, argv, error);
+    if (!words || !g_option_context_parse_strv(context, &words, error) || !take_format(call, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flag_list(call, flags[i].name) &&

@@ -40,7 +40,7 @@ struct Invocation {
 };
 
 /* Fills an Invocation that has only its command. Every value is then valid for its flag. */
-bool flags_parse(Invocation *call, int argc, char **argv, GError **error);
+bool flags_parse(Invocation *call, char **argv, GError **error);
 void invocation_clear(Invocation *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
 

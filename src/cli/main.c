@@ -8,14 +8,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
-extern const Command perf_command, run_command, history_command, bisect_command, init_command,
-    scoreboard_command, check_command, calibrate_command, list_command, env_command,
+extern const Command perf_command, time_command, run_command, history_command, bisect_command,
+    init_command, scoreboard_command, check_command, calibrate_command, list_command, env_command,
     compare_command, merge_command, show_command, convert_command;
 
 static const Command *const commands[] = {
-    &perf_command,       &run_command,   &history_command,   &bisect_command,  &init_command,
-    &scoreboard_command, &check_command, &calibrate_command, &list_command,    &env_command,
-    &compare_command,    &merge_command, &show_command,      &convert_command, NULL};
+    &perf_command,      &time_command, &run_command,        &history_command,
+    &bisect_command,    &init_command, &scoreboard_command, &check_command,
+    &calibrate_command, &list_command, &env_command,        &compare_command,
+    &merge_command,     &show_command, &convert_command,    NULL};
 
 static void print_usage(FILE *stream) {
     fputs("abba tells whether a change made a kernel faster, slower or neither.\n\n"
@@ -45,10 +46,10 @@ static int complain(const GError *error) {
     return gate_ruling(&gate).status;
 }
 
-static int invoke(const Command *command, int argc, char **argv) {
+static int invoke(const Command *command, char **argv) {
     g_auto(Invocation) call = {.command = command};
     g_autoptr(GError) error = NULL;
-    if (!flags_parse(&call, argc, argv, &error) || !command->run(&call, &error))
+    if (!flags_parse(&call, argv, &error) || !command->run(&call, &error))
         return complain(error);
     for (guint i = 0; call.filter && call.filter->globs[i]; i++)
         if (!call.filter->matched[i])
@@ -71,7 +72,7 @@ static int dispatch(int argc, char **argv) {
     }
     for (size_t i = 0; commands[i]; i++)
         if (g_str_equal(argv[1], commands[i]->name))
-            return invoke(commands[i], argc - 1, argv + 1);
+            return invoke(commands[i], argv + 1);
     fprintf(stderr, "abba: unknown command '%s'\n\n", argv[1]);
     print_usage(stderr);
     return EXIT_USAGE;

@@ -3,6 +3,7 @@
 #include "judge/match.h"
 #include "judge/paired.h"
 #include "judge/unpaired.h"
+#include "judge/usage.h"
 #include "judge/warnings.h"
 #include "stats/nonparametric.h"
 
@@ -123,6 +124,12 @@ static void test_results(Comparison *comparison, guint cases) {
     guint ratios = 0;
     for (guint i = 0; i < comparison->results->len; i++) {
         Result *result = &g_array_index(comparison->results, Result, i);
+        const Benchmark *timed =
+            result->verdict == VERDICT_INCONCLUSIVE ? result->after.benchmark : NULL;
+        for (UsageKind kind = 0; kind < USAGE_KINDS; kind++)
+            result->usage[kind] =
+                judge_usage(result->before.benchmark, timed, kind, comparison->paired);
+        result->by_cpu = is_timed_by_cpu(timed);
         if (result->verdict == VERDICT_INCONCLUSIVE) {
             if (comparison->paired)
                 judge_paired(result->after.benchmark, cases, comparison->margin, result,

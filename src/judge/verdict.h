@@ -25,6 +25,14 @@ static inline bool is_flag(Verdict verdict) {
     return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 }
 
+typedef enum { USAGE_CPU, USAGE_MEMORY, USAGE_KINDS } UsageKind;
+
+/* What a command used besides time, in nanoseconds or bytes. What is unknown is NAN. */
+typedef struct {
+    double before, after;    /* medians */
+    double ratio, low, high; /* with the plain 95% interval */
+} Usage;
+
 /* Ratios are after ÷ before. What is unknown is NAN. */
 typedef struct {
     const char *name;
@@ -34,6 +42,8 @@ typedef struct {
     double corrected_low, corrected_high; /* for the number of cases and of looks */
     double p_mann_whitney;
     Summary before, after;
+    Usage usage[USAGE_KINDS];
+    bool by_cpu; /* its times are CPU times */
 } Result;
 
 typedef struct {

@@ -15,6 +15,13 @@ typedef struct {
 #define MEDIAN_RATIO "median-ratio"
 #define TOTAL_RATIO "total-ratio"
 
+/* Of a whole command: its CPU time, the part of that outside the kernel, the resident memory of its
+ * largest process, and its exit status unless that is 0. */
+#define CPU_TIME "cpu-ns/op"
+#define USER_TIME "user-ns/op"
+#define PEAK_MEMORY "peak-bytes"
+#define EXIT_STATUS "exit-status"
+
 /* One round of a live run, or one row of a log: a list of values with units. Its time, which gates,
  * is always there; the rest are a stretch of its benchmark's values. */
 typedef struct {

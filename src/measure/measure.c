@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-static const Runner *const runners[] = {
-    [SIDE_MODULES] = &module_runner, [SIDE_PROGRAM] = &program_runner};
+static const Runner *const runners[] = {[SIDE_MODULES] = &module_runner,
+                                        [SIDE_PROGRAM] = &program_runner,
+                                        [SIDE_COMMAND] = &command_runner};
 
 static void describe_run(const LiveRun *run) {
     const Plan *plan = &run->plan;

@@ -5,13 +5,15 @@
 #include "judge/paired.h"
 #include "log/merge.h"
 #include "measure/suite.h"
+#include "measure/timing.h"
 
 typedef struct {
     const Suite *suite;     /* NULL for sides that list their own cases */
     const GPtrArray *cases; /* of Case: those of the suite that are to be run */
     const Filter *filter;   /* these three choose and pair a side's own cases */
     char **renames;
-    const char *single; /* only the case of this name, or NULL */
+    const char *single;   /* only the case of this name, or NULL */
+    const Timing *timing; /* the commands of `abba time`, or NULL */
     guint64 seed;
     /* A `sharing` of 0 is all the run's cases. A `most` of 0 is until a case is decided, or ten
      * rounds for one side alone. */

@@ -33,7 +33,7 @@ void worker_free(Worker *worker) {
     g_free(worker);
 }
 
-static char *worker_program(void) {
+char *worker_program(void) {
     if (g_getenv("ABBA_WORKER"))
         return g_strdup(g_getenv("ABBA_WORKER"));
     g_autofree char *tool = g_file_read_link("/proc/self/exe", NULL);

@@ -9,6 +9,9 @@ enum { DEFAULT_TIMEOUT = 120 };
 
 typedef struct Worker Worker;
 
+/* Where the worker's executable is. The caller frees it. */
+char *worker_program(void);
+
 /* No process starts until there is a job. A kernel may take `timeout` seconds to return; 0 is the
  * default. */
 Worker *worker_new(double timeout);

@@ -42,10 +42,10 @@ static char **environment_for(const Launch *launch) {
 /* A worker has no set-up and keeps its descriptors, so that GLib need not fork the tool: that would
  * add a tenth to a short round. */
 static bool spawn(Process *process, int input, GError **error) {
-    static const GSpawnChildSetupFunc set_ups[] = {end_with_parent, join_group, NULL};
+    static const GSpawnChildSetupFunc set_ups[] = {end_with_parent, join_group, NULL, NULL};
     const Launch *launch = &process->launch;
     g_auto(GStrv) environment = environment_for(launch);
-    GSpawnFlags flags = launch->kind == PROCESS_WORKER ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0;
+    GSpawnFlags flags = set_ups[launch->kind] ? 0 : G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     return g_spawn_async_with_pipes_and_fds(
         launch->directory, launch->argv, (const char *const *)environment,
         flags | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES,
@@ -159,8 +159,9 @@ void process_stop(Process *process) {
     if (!process->id)
         return;
     int status = 0;
-    kill(-process->id, SIGKILL);
-    kill(process->id, SIGKILL);
+    bool keeper = process->launch.kind == PROCESS_KEEPER;
+    kill(-process->id, keeper ? SIGCONT : SIGKILL);
+    kill(process->id, keeper ? SIGTERM : SIGKILL);
     waitpid(process->id, &status, 0);
     process->id = 0;
     process->ending = WIFSIGNALED(status) ? ENDING_CRASHED : ENDING_EXITED;

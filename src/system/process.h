@@ -14,6 +14,7 @@ typedef enum {
     PROCESS_TOOL,    /* git, make, a compiler or gnuplot: it runs even after an interrupt */
     PROCESS_COMMAND, /* a user's: its whole process group ends when it does */
     PROCESS_WORKER,  /* makes a group of its own; only the start of what it prints is kept */
+    PROCESS_KEEPER,  /* a worker that ends what it started, so it is asked to end and not killed */
 } ProcessKind;
 
 typedef struct {

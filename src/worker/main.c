@@ -4,10 +4,12 @@
 #include "worker/buffers.h"
 #include "worker/jobs.h"
 #include "worker/loader.h"
+#include "worker/stopwatch.h"
 
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -38,7 +40,9 @@ static void volunteer_for_oom_killer(void) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], STOPWATCH_ARGUMENT) == 0)
+        return stopwatch_main();
     static void (*const jobs[])(const Job *, const Library *) = {
         [JOB_CATALOG] = job_catalog, [JOB_DESCRIBE] = job_describe, [JOB_SHAPES] = job_shapes,
         [JOB_VERIFY] = job_round,    [JOB_ROUND] = job_round,

@@ -1,6 +1,7 @@
 /* The web page of a comparison: all of it but the table of cases. */
 #include "report/comparison/html.h"
 #include "report/comparison/comparison.h"
+#include "report/comparison/usage.h"
 #include "report/write/escape.h"
 #include "report/write/phrases.h"
 
@@ -171,6 +172,7 @@ char *comparison_page(const Review *review, GError **error) {
         add_both_configurations(out, comparison);
     if (results->len)
         page_add_cases(out, comparison, results);
+    page_add_usage(out, results);
     if (comparison->comparable)
         add_both_configurations(out, comparison);
     markup(out, "</main>\n</body>\n</html>\n");

@@ -1,4 +1,5 @@
 #include "report/comparison/comparison.h"
+#include "report/comparison/usage.h"
 #include "report/write/phrases.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ static void put_result(json_object *object, const Result *result) {
     json_put_number(object, "stored_ns", before ? before->stored_ns : NAN);
     json_put_summary(json_put_object(object, "before"), &result->before);
     json_put_summary(json_put_object(object, "after"), &result->after);
+    json_put_usage(object, result);
 }
 
 static void put_differences(json_object *root, const GArray *differences) {

@@ -1,5 +1,6 @@
 /* The report of a comparison, for a terminal or as Markdown. */
 #include "report/comparison/comparison.h"
+#include "report/comparison/usage.h"
 #include "report/write/phrases.h"
 
 enum { NAME_COLUMNS = 52, REASONS_OF_A_VERDICT = 8 };
@@ -98,6 +99,7 @@ static void add_results(Document *document, const Comparison *comparison) {
     add_sides(document, comparison);
     add_configurations(document, comparison);
     add_table(document, comparison, results, &names);
+    add_usage_table(document, results, names.names);
 
     list_findings(document, results, &names);
     list_reasons(document, results, VERDICT_INCONCLUSIVE);

@@ -24,11 +24,18 @@ void json_put_string(json_object *object, const char *key, const char *text) {
     json_object_object_add(object, key, valid ? json_object_new_string(valid) : NULL);
 }
 
-void json_put_number(json_object *object, const char *key, double number) {
+static json_object *number_or_null(double number) {
     /* json-c's own 17 digits would write a margin of 0.05 as 0.050000000000000003. */
     Text digits = format_text("%.15g", number);
-    json_object_object_add(object, key,
-                           isfinite(number) ? json_object_new_double_s(number, digits.text) : NULL);
+    return isfinite(number) ? json_object_new_double_s(number, digits.text) : NULL;
+}
+
+void json_put_number(json_object *object, const char *key, double number) {
+    json_object_object_add(object, key, number_or_null(number));
+}
+
+void json_append_number(json_object *array, double number) {
+    json_object_array_add(array, number_or_null(number));
 }
 
 json_object *json_put_object(json_object *object, const char *key) {

@@ -38,6 +38,14 @@ Text format_time(double ns) {
     return format_text("%s %s", significant(ns, 4).text, units[steps]);
 }
 
+Text format_bytes(double bytes) {
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+    if (!isfinite(bytes))
+        return unknown;
+    int steps = scale(&bytes, 4, G_N_ELEMENTS(units) - 1);
+    return format_text("%s %s", significant(bytes, 4).text, units[steps]);
+}
+
 Text format_change(double ratio) {
     if (!isfinite(ratio))
         return unknown;

@@ -13,6 +13,7 @@ typedef struct {
 Text format_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 Text format_time(double ns);                       /* 50.75 ms */
+Text format_bytes(double bytes);                   /* 1.720 MB */
 Text format_change(double ratio);                  /* -7.8%, and from twice upwards 2.35× */
 Text format_interval(double low, double high);     /* [-8.3%, -7.3%] */
 Text format_percent(double fraction);              /* 0.30% */

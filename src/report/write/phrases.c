@@ -124,10 +124,11 @@ Text phrase_p(const Comparison *comparison, const Result *result) {
 }
 
 char *phrase_method(const Comparison *comparison) {
-    bool stored = false, ranked = false;
+    bool stored = false, ranked = false, by_cpu = false;
     for (guint i = 0; i < comparison->results->len; i++) {
         const Result *result = &g_array_index(comparison->results, Result, i);
         stored |= isfinite(stored_ns(result));
+        by_cpu |= result->by_cpu;
         ranked |= *phrase_p(comparison, result).text != 0;
     }
     Text samples = phrase_samples(comparison);
@@ -139,6 +140,9 @@ char *phrase_method(const Comparison *comparison) {
     else
         g_string_append(note, " The sides ran at different times, so drift between the runs is "
                               "unmeasured and can pass for a change.");
+    if (by_cpu)
+        g_string_append(note, " A command that kept one CPU busy is timed by its CPU time, which "
+                              "is its wall time less what the machine gave to others.");
     if (ranked)
         g_string_append(note, " p is Mann-Whitney's.");
     if (stored)
