@@ -9,7 +9,8 @@ installed = $(call quote,$(DESTDIR)$(PREFIX)/$1)
 INSTALLED_FOLDERS = lib/abba libexec/abba share/abba share/doc/abba
 INSTALLED_FILES = bin/abba bin/abba-slurm include/abba.h lib/pkgconfig/abba.pc \
   share/man/man1/abba.1 share/bash-completion/completions/abba
-SHARED_DATA = include kernels suites scripts/init scripts/make/object scripts/make/objects.mk \
+SHARED_DATA = include kernels suites scripts/init $(wildcard scripts/python/*.py) \
+  scripts/make/object scripts/make/objects.mk \
   $(filter-out plots/out,$(wildcard plots/*)) $(wildcard baselines/*.log) baselines/published
 REMOVE_INSTALLED = rm -rf $(foreach path,$(INSTALLED_FOLDERS) $(INSTALLED_FILES),$(call installed,$(path)))
 

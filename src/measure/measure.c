@@ -7,7 +7,8 @@
 
 static const Runner *const runners[] = {[SIDE_MODULES] = &module_runner,
                                         [SIDE_PROGRAM] = &program_runner,
-                                        [SIDE_COMMAND] = &command_runner};
+                                        [SIDE_COMMAND] = &command_runner,
+                                        [SIDE_PYTHON] = &python_runner};
 
 static void describe_run(const LiveRun *run) {
     const Plan *plan = &run->plan;

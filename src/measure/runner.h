@@ -45,6 +45,6 @@ typedef struct {
 
 /* Every runner serves one side or two, and a record that has rounds already. In a dry run `open` is
  * all that happens, so there it must have listed the cases. */
-extern const Runner module_runner, program_runner, command_runner;
+extern const Runner module_runner, program_runner, command_runner, python_runner;
 
 #endif

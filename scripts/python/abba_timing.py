@@ -1,0 +1,224 @@
+"""Sets one benchmark up, calls it, and times it."""
+
+from __future__ import annotations
+
+import gc
+import os
+from itertools import repeat
+from resource import RUSAGE_SELF, getrusage
+from time import perf_counter_ns, process_time_ns, thread_time_ns
+from types import AsyncGeneratorType, CoroutineType, GeneratorType, ModuleType
+
+import abba_values
+from abba_suite import Benchmark
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+ESTIMATE_NS, LONG_CALL_NS = 2e6, 100e6
+# A call that takes this much longer after a setup than after another call is doing other work.
+# The least allows for caches that the setup left cold.
+OTHER_WORK, LEAST_OTHER_WORK_NS = 2, 50e3
+
+scattered: list[bytes] = []
+
+
+def scatter_heap() -> None:
+    """The system moves the heap from process to process, but within it the same program puts its
+    objects in the same places. That luck must not last from round to round."""
+    lots = os.urandom(1024)
+    blocks = [bytes(2 * lot) for lot in lots] + [bytes(512 + 16 * lot) for lot in lots[:8]]
+    scattered.extend(block for block, lot in zip(blocks, lots[::-1] * 2) if lot & 1)
+
+
+def thread_count() -> int:
+    return len(os.listdir("/proc/self/task"))
+
+
+def looping(function: Any, arguments: tuple[Any, ...]) -> Callable[[int, Any], float]:
+    """Compiled for its arguments, since a call with * costs as much as a small function."""
+    names = "".join(f"a{index}, " for index in range(len(arguments)))
+    scope = {"repeat": repeat}
+    exec(f"def bind(function, {names}):\n"
+         "  def loop(calls, clock):\n"
+         "    steps = repeat(None, calls)\n"
+         "    start = clock()\n"
+         f"    for _ in steps: function({names})\n"
+         "    return clock() - start\n"
+         "  return loop", scope)
+    bind: Any = scope["bind"]
+    loop: Callable[[int, Any], float] = bind(function, *arguments)
+    return loop
+
+
+class Skip(NotImplementedError):
+    """The benchmark does not apply here."""
+
+
+class Trial:
+    def __init__(self, benchmark: Benchmark, place: str) -> None:
+        self.benchmark, self.arguments = benchmark, benchmark.values
+        self.setups = benchmark.hooks("setup")[::-1]
+        self.teardowns = benchmark.hooks("teardown")
+        self.setup_cache = benchmark.attribute("setup_cache")
+        self.is_set_up = self.fresh = self.used = False
+        self.cpus: set[int] = set()
+        timer = benchmark.attribute("timer")
+        # A suite may have a helper of this name, but a clock is built in or takes no argument.
+        is_clock = callable(timer) and not isinstance(timer, type) and not getattr(
+            getattr(timer, "__code__", None), "co_argcount", 0)
+        self.clock = (lambda: timer() * 1e9) if is_clock else perf_counter_ns
+        if self.setup_cache:
+            code = getattr(self.setup_cache, "__wrapped__", self.setup_cache).__code__
+            directory = f"{place}/cache{code.co_filename}:{code.co_firstlineno}"
+            os.makedirs(directory, exist_ok=True)
+            os.chdir(directory)
+            self.cache_file = directory + ".pickle"
+
+    @staticmethod
+    def is_skip(fault: BaseException) -> bool:
+        """Only a setup may skip by a plain NotImplementedError."""
+        return any(kind.__name__ == "SkipNotImplemented" or kind is Skip
+                   for kind in type(fault).__mro__)
+
+    def make_cache(self) -> None:
+        """Once in a run, for all the benchmarks that share it."""
+        if not self.setup_cache or os.path.exists(self.cache_file):
+            return
+        import pickle
+        try:
+            for setup in self.setups:
+                if getattr(getattr(setup, "__code__", None), "co_argcount", 1) == 0:
+                    setup()
+            data = pickle.dumps(self.setup_cache())
+        except NotImplementedError as fault:
+            raise Skip(f"setup_cache declines it: {fault}".rstrip(": ")) from None
+        with open(self.cache_file, "wb") as file:
+            file.write(data)
+
+    def start(self, fresh: bool) -> None:
+        if self.benchmark.values in self.benchmark.attribute("skip_params", []):
+            raise Skip("these parameters are in its skip_params")
+        if self.setup_cache:
+            import pickle
+            with open(self.cache_file, "rb") as file:
+                cache = pickle.load(file)
+            self.arguments = self.arguments if cache is None else (cache, *self.arguments)
+        scatter_heap()
+        self.fresh, self.loop = fresh, looping(self.benchmark.function, self.arguments)
+        self.set_up()
+
+    def set_up(self) -> None:
+        self.tear_down()
+        try:
+            for setup in self.setups:
+                setup(*self.arguments)
+        except NotImplementedError as fault:
+            raise Skip(f"its setup declines it: {fault}".rstrip(": ")) from None
+        self.is_set_up, self.used = True, False
+        # The collector stays on, but a call pays only for the garbage of calls.
+        gc.collect()
+
+    def tear_down(self) -> None:
+        was_set_up, self.is_set_up = self.is_set_up, False
+        for teardown in self.teardowns if was_set_up else []:
+            teardown(*self.arguments)
+
+    def time(self, calls: int) -> float:
+        """A stretch that ran on one thread and never waited costs its CPU time, if it was
+        preempted: the rest is another program's."""
+        self.used = True
+        earlier, whole, own = getrusage(RUSAGE_SELF), process_time_ns(), thread_time_ns()
+        ns = self.loop(calls, self.clock)
+        own, whole = thread_time_ns() - own, process_time_ns() - whole
+        later = getrusage(RUSAGE_SELF)
+        if later.ru_nivcsw > earlier.ru_nivcsw and later.ru_nvcsw == earlier.ru_nvcsw and (
+                whole - own < own / 20 and self.clock is perf_counter_ns):
+            return min(ns, own)
+        return ns
+
+    def run(self, calls: int) -> float:
+        if not self.fresh:
+            return self.time(calls)
+        ns = 0.0
+        for _ in range(calls):
+            if self.used:
+                self.set_up()
+            ns += self.time(1)
+        return ns
+
+    def turn(self, lead_in: int, calls: int, cpu: int) -> tuple[float, float, int]:
+        """Gives a call's time, what it costs with any setup, and the process's threads. The process
+        waits on `cpu`, so that both sides start there, but runs unpinned, since any thread or
+        process that it starts would inherit the pin."""
+        if self.cpus:
+            os.sched_setaffinity(0, self.cpus)
+        self.run(lead_in)
+        start = perf_counter_ns()
+        ns = self.run(calls)
+        cost = perf_counter_ns() - start
+        self.cpus, threads = os.sched_getaffinity(0), thread_count()
+        if cpu in self.cpus:
+            os.sched_setaffinity(0, [cpu])
+        return max(ns, 1) / calls, cost / calls, threads
+
+    def state(self) -> bytes | None:
+        """A digest of what a setup could have made; None if some of that cannot be read."""
+        import hashlib
+        import pickle
+        *_, owner, module = self.benchmark.sources
+        held = [value for name, value in vars(module).items() if not name.startswith("__")
+                and not callable(value) and not isinstance(value, ModuleType)]
+        digest = hashlib.sha256()
+        sink: Any = type("Sink", (), {"write": digest.update})
+        try:
+            pickle.Pickler(sink, -1).dump((getattr(owner, "__dict__", None), self.arguments, held))
+        except Exception:
+            return None
+        return digest.digest()
+
+    def probe(self, value_file: str) -> tuple[int, float]:
+        """Saves what the first call returns. Gives whether each call needs a setup of its own, and
+        about what a call then costs."""
+        self.start(fresh=False)
+        earlier = self.state() if self.setups else None
+        value = self.benchmark.function(*self.arguments)
+        if isinstance(value, (CoroutineType, AsyncGeneratorType)) or (
+                isinstance(value, GeneratorType) and value.gi_code is getattr(
+                    self.benchmark.function, "__code__", None)):
+            raise TypeError("a call of an async or generator function runs none of its body")
+        abba_values.save(value, value_file)
+        del value
+        self.used = True
+        if self.setups:
+            self.fresh = bool(self.benchmark.attribute("number", 0) or not earlier
+                              or earlier != self.state() or self.needs_setup())
+        calls, start = 0, perf_counter_ns()
+        while not calls or perf_counter_ns() - start < ESTIMATE_NS:
+            self.run(calls + 1)
+            calls += calls + 1
+        return int(self.fresh), (perf_counter_ns() - start) / calls
+
+    def needs_setup(self) -> bool:
+        """Finds the state that lies out of sight, in a library's cache or in a file."""
+        for _ in range(2):
+            self.set_up()
+            first = self.time(1)
+            try:
+                if first < LONG_CALL_NS and first < max(
+                        OTHER_WORK * self.time(1), LEAST_OTHER_WORK_NS):
+                    return False
+            except Exception:
+                return True
+            if first >= LONG_CALL_NS:
+                break
+        return True
+
+    def finish(self) -> dict[str, float]:
+        if self.cpus:
+            os.sched_setaffinity(0, self.cpus)
+        further = self.benchmark.attribute("abba_values")
+        values = further(*self.arguments) if callable(further) and self.is_set_up else {}
+        self.tear_down()
+        return values
