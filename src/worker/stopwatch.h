@@ -34,8 +34,9 @@ int guard_install(void);
 /* Lets a harmless request go ahead. For any other, gives false, and says in `deed` what it was. */
 bool guard_answer(int guard, char deed[TEXT_SIZE]);
 
-/* How many threads of a process and its offspring want a CPU now: 0, 1, or 2 for more. Stopping and
- * continuing a child wakes its parent, so with `in_turns` a parent never makes it 2. */
+/* How many threads of a process and its offspring want a CPU now: 0, 1, or 2 for more. A parent
+ * that is only on its way to wait never makes it 2: one that has done no work to speak of, or any
+ * one with `in_turns`, where each stop of a child wakes it. */
 int offspring_runnable(pid_t root, bool in_turns);
 /* Kills and reaps all that descends from this process. Says whether any of it was running. */
 bool offspring_end(void);

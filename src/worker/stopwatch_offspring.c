@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Fields of a `stat` file, counted from the state. */
-enum { STATE = 0, PARENT = 1, IGNORED_SIGNALS = 30 };
+enum { STATE = 0, PARENT = 1, USER_TICKS = 11, IGNORED_SIGNALS = 30 };
 
 /* Empty if the process has gone. */
 static char *read_entry(DIR *directory, const char *id, const char *name, char text[TEXT_SIZE]) {
@@ -39,29 +39,35 @@ static const char *next_id(DIR *directory) {
     return NULL;
 }
 
-static void count_runnable(long process, int *leaves, int *parents) {
+typedef struct {
+    bool in_turns;
+    int workers, minders;
+} Runnable;
+
+static void count_runnable(long process, Runnable *count) {
     char path[NAME_SIZE], stat[TEXT_SIZE], children[TEXT_SIZE];
     snprintf(path, sizeof path, "/proc/%ld/task", process);
     DIR *threads = opendir(path);
-    for (const char *id; *leaves < 2 && (id = next_id(threads));) {
+    for (const char *id; count->workers < 2 && (id = next_id(threads));) {
         char *rest = read_entry(threads, id, "children", children);
         read_entry(threads, id, "stat", stat);
-        *(*children ? parents : leaves) += *field_of(stat, STATE) == 'R';
+        bool minds =
+            *children && (count->in_turns || strtol(field_of(stat, USER_TICKS), NULL, 10) < 2);
+        *(minds ? &count->minders : &count->workers) += *field_of(stat, STATE) == 'R';
         /* Children that nobody waits for are in nobody's CPU time, so their work is a wait. */
         if (strtoull(field_of(stat, IGNORED_SIGNALS), NULL, 10) >> (SIGCHLD - 1) & 1)
             continue;
         for (long child; (child = strtol(rest, &rest, 10)) > 0;)
-            count_runnable(child, leaves, parents);
+            count_runnable(child, count);
     }
     if (threads)
         closedir(threads);
 }
 
 int offspring_runnable(pid_t root, bool in_turns) {
-    int leaves = 0, parents = 0;
-    count_runnable(root, &leaves, &parents);
-    int count = !in_turns ? leaves + parents : leaves ? leaves : parents > 0;
-    return count > 2 ? 2 : count;
+    Runnable count = {.in_turns = in_turns};
+    count_runnable(root, &count);
+    return count.workers > 1 ? 2 : count.workers || count.minders;
 }
 
 /* Gives how many it could kill. */

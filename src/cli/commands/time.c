@@ -66,6 +66,15 @@ static const char *distinct_name(const char *name, const char *pattern, char **s
     return g_intern_string(text->str);
 }
 
+static bool check_words(const Lineup *lineup, const TimedCommand *command, GError **error) {
+    const char *texts[] = {command->text, command->setup, command->prepare, command->cleanup};
+    g_autoptr(GError) cause = NULL;
+    for (size_t i = 0; !lineup->shell && i < G_N_ELEMENTS(texts); i++)
+        if (texts[i] && !g_shell_parse_argv(texts[i], NULL, NULL, &cause))
+            return fail(error, "cannot split '%s' into words: %s", texts[i], cause->message);
+    return true;
+}
+
 static bool take_commands(Lineup *lineup, const Invocation *call, GError **error) {
     if (!(lineup->sets = parameter_sets(call, error)))
         return false;
@@ -91,6 +100,8 @@ static bool take_commands(Lineup *lineup, const Invocation *call, GError **error
                            with_parameters(value_for(call, "setup", i), set),
                            with_parameters(value_for(call, "prepare", i), set),
                            with_parameters(value_for(call, "cleanup", i), set)};
+        if (!check_words(lineup, &lineup->commands[i], error))
+            return false;
         lineup->exported[i] = (Exported){name, set, NULL};
         if (i)
             g_hash_table_add(taken, (void *)lineup->commands[i].name);
@@ -142,7 +153,7 @@ static bool take_runs(Plan *plan, const Invocation *call, GError **error) {
     return true;
 }
 
-/* It is opened for appending, so a run that fails costs an earlier export nothing. */
+/* It leaves an earlier export as it is. */
 static bool check_export(const char *path, GError **error) {
     if (!path)
         return true;
@@ -192,7 +203,7 @@ static bool time_main(Invocation *call, GError **error) {
     g_auto(Lineup) lineup = {.timing = {.warmup = (guint)flag_number(call, "warmup", 0),
                                         .ignore_failure = flag_text(call, "ignore-failure"),
                                         .same_output = flag_text(call, "same-output")}};
-    if (!take_commands(&lineup, call, error) || !take_shell(&lineup, call, error) ||
+    if (!take_shell(&lineup, call, error) || !take_commands(&lineup, call, error) ||
         !take_input(&lineup.timing, call, error) || !live_plan(&live, call, error) ||
         !take_runs(&live.plan, call, error) || !check_export(path, error))
         return false;

@@ -81,9 +81,8 @@ static bool enter(Session *session, Entrant *entrant, const LiveSide *side, cons
                   const char *input, GError **error) {
     const char *const *shell = session->timing->shell;
     g_auto(GStrv) split = NULL;
-    g_autoptr(GError) cause = NULL;
-    if (!shell && !g_shell_parse_argv(text, NULL, &split, &cause))
-        return fail(error, "cannot split '%s' into words: %s", text, cause->message);
+    if (!shell && !g_shell_parse_argv(text, NULL, &split, error))
+        return false;
     g_autoptr(GString) words = g_string_new(NULL);
     entrant->argument_count = add_words(words, shell);
     entrant->argument_count +=

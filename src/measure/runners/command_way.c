@@ -1,6 +1,6 @@
 #include "measure/runners/command_way.h"
 
-#include "judge/summary.h"
+#include "judge/paired.h"
 #include "stats/estimate.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -11,7 +11,10 @@ enum { LEAST_TURN_TICKS = 2, LONG_OVER_SHORT = 4, MOST_TURNS = 200, LEAST_TURNS 
 /* Whole heats that may check on the turns at once, and how many heats in turns earn another. */
 enum { FIRST_CHECKS = 3, TURNS_FOR_A_CHECK = 4 };
 /* Looks that may mislead in any command, as it starts and ends. */
-enum { STRAY_IDLE_LOOKS = 2, STRAY_PARALLEL_LOOKS = 4 };
+enum { STRAY_LOOKS = 2 };
+/* The share of its time for which a command may wait, or use a second CPU, and yet be timed by CPU.
+ */
+#define MOST_UNSEEN 0.02
 
 /* A change this large needs no turns, and with them one side would run much of its time alone. */
 #define PLAIN_CHANGE 0.25
@@ -21,7 +24,7 @@ enum { STRAY_IDLE_LOOKS = 2, STRAY_PARALLEL_LOOKS = 4 };
 #define LIKE_MEMORY_FRACTION 0.05
 #define LIKE_MEMORY_BYTES 512e3
 /* A command that works until the clock says stop uses half the CPU time in turns. */
-#define CLOCK_BOUND_SHARE 0.7
+#define CLOCK_BOUND_SHARE 0.6
 #define DOUBT_ALPHA 0.02
 
 static const char *const labels[] = {"before", "after"};
@@ -53,23 +56,25 @@ static int short_turn(const Duel *duel) {
 
 typedef struct {
     guint count;
-    Estimate change;  /* of the log of CPU time */
-    double least_cpu; /* of both sides together */
+    Estimate change;            /* of the log of CPU time */
+    double least_cpu, most_cpu; /* of both sides together */
 } Subset;
 
 /* The heats from `first` on whose turns are of `least` to `most` ticks. */
 static Subset subset(const Duel *duel, guint first, int least, int most) {
     g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(double));
-    double least_cpu = INFINITY;
+    double least_cpu = INFINITY, most_cpu = 0;
     for (guint i = first; i < duel->heats->len; i++) {
         const Heat *heat = heat_at(duel, i);
         if (heat->turn_ticks < least || heat->turn_ticks > most)
             continue;
         g_array_append_vals(changes, &(double){log(heat->laps[1].cpu / heat->laps[0].cpu)}, 1);
         least_cpu = fmin(least_cpu, heat->laps[0].cpu + heat->laps[1].cpu);
+        most_cpu = fmax(most_cpu, heat->laps[0].cpu + heat->laps[1].cpu);
     }
     gsl_sort((double *)(void *)changes->data, 1, changes->len);
-    return (Subset){changes->len, trimmed_mean(values_of(changes), changes->len, 0.2), least_cpu};
+    return (Subset){changes->len, trimmed_mean(values_of(changes), changes->len, TOTALS_TRIM),
+                    least_cpu, most_cpu};
 }
 
 static bool differ(Subset one, Subset other, double by) {
@@ -78,7 +83,7 @@ static bool differ(Subset one, Subset other, double by) {
 }
 
 static bool seems_bound_to_clock(Subset turns, Subset whole) {
-    return turns.least_cpu < CLOCK_BOUND_SHARE * whole.least_cpu;
+    return turns.most_cpu < CLOCK_BOUND_SHARE * whole.least_cpu;
 }
 
 static double percent(Subset heats) {
@@ -104,27 +109,43 @@ static void review_turns(Duel *duel) {
         way_leave(duel, WAY_APART, "they do less work in turns");
 }
 
-/* What CPU time would miss must be too little to move a verdict. In turns, part of a wait passes
- * unseen. A first run may wait for a cold disk, so only a long wait counts there. */
+typedef struct {
+    double all, idle, parallel;
+} Looks;
+
+/* A first run may wait for a cold disk, so its waits are left out. */
+static Looks looks_at(const Duel *duel, guint side) {
+    Looks looks = {0};
+    for (guint i = 0; i < duel->heats->len; i++) {
+        const Lap *lap = &heat_at(duel, i)->laps[side];
+        looks.all += lap->looks;
+        looks.idle += i ? lap->idle_looks : 0;
+        looks.parallel += lap->parallel_looks;
+    }
+    return looks;
+}
+
+/* What CPU time misses must be little of a side's time, and must be alike on both sides to within
+ * far less than the margin, since in turns part of a wait passes unseen. */
+static bool is_notable(const Duel *duel, double count, double other_count, double of) {
+    return count > STRAY_LOOKS + of * MOST_UNSEEN ||
+           count - other_count >
+               STRAY_LOOKS + 2 * sqrt(other_count) + of * fmin(duel->margin, MOST_UNSEEN) / 4;
+}
+
 static void review_side(Duel *duel, guint side) {
     const Lap *first = &heat_at(duel, 0)->laps[side],
               *last = &heat_at(duel, duel->heats->len - 1)->laps[side];
-    double bearable = fmin(duel->margin, 0.02), looks = 0, idle = 0, parallel = 0;
-    for (guint i = 0; i < duel->heats->len; i++) {
-        const Lap *lap = &heat_at(duel, i)->laps[side];
-        looks += lap->looks;
-        idle += i ? lap->idle_looks : 0;
-        parallel += lap->parallel_looks;
-    }
+    Looks own = looks_at(duel, side), other = looks_at(duel, !side);
     if (last->left_processes)
         way_leave(duel, WAY_WHOLE, "%s leaves processes behind", labels[side]);
-    if (idle > STRAY_IDLE_LOOKS + looks * bearable / 4 ||
-        first->idle_looks > STRAY_IDLE_LOOKS + first->looks / 2)
+    if (is_notable(duel, own.idle, other.idle, own.all) ||
+        first->idle_looks > STRAY_LOOKS + first->looks / 2)
         way_leave(duel, WAY_WHOLE, "%s waits", labels[side]);
     if (first->cpu < LEAST_TURNS * LEAST_TURN_TICKS * TICK_SECONDS)
         way_leave(duel, WAY_WHOLE, "%s is too short to take turns", labels[side]);
-    if (parallel > STRAY_PARALLEL_LOOKS + looks * bearable ||
-        last->cpu > last->wall * (1 + bearable / 2) + TICK_SECONDS)
+    if (is_notable(duel, own.parallel, other.parallel, own.all) ||
+        last->cpu > last->wall * (1 + MOST_UNSEEN / 2) + TICK_SECONDS)
         way_leave(duel, WAY_WHOLE, "%s uses several CPUs", labels[side]);
 }
 

@@ -48,7 +48,7 @@ static Record *read_streams(const Process *process, GError **error) {
     if (!record)
         record = parse(process->errors, "stderr", NULL);
     if (!record && silent)
-        fail(error, "printed no results; to time a whole command, run it under hyperfine");
+        fail(error, "printed no results; to time a whole command, use `abba time`");
     else if (!record)
         fail(error, "printed nothing that abba can read: %s", cause->message);
     return record;
