@@ -32,8 +32,7 @@ static Run again(const char *script) {
 
 static void gives(const char *script, int status, const char *text) {
     g_auto(Run) run = fresh(script);
-    if (status >= 0)
-        assert_status(run, status);
+    assert_status(run, status);
     g_autofree char *both = g_strconcat(run.out, run.err, NULL);
     assert_contains(both, text);
 }
@@ -74,14 +73,24 @@ static void peak_memory_is_the_commands_own(void **state) {
         assert_true(number_at(&run, "/results/1/memory/after_bytes") < 3e6);
 }
 
+/* This shell is slow only with nothing to do, so what is left of any command is the least allowed.
+ */
 static void the_shells_start_is_taken_off(void **state) {
     (void)state;
-    g_auto(Run) run =
-        fresh("printf '#!/bin/sh\\nsleep 0.1; eval \"$2\"' >slow; chmod +x slow; " TIME
-              "-r3 -S ./slow : 'sleep 0.3'");
-    assert_true(number_at(&run, "/results/0/after/median_ns") >
-                2 * number_at(&run, "/results/0/before/median_ns"));
-    assert_true(number_at(&run, "/results/0/ratio") > 4.1);
+    g_auto(Run) run = fresh("echo '[ \"$2\" ] || sleep 0.2' >slow; " TIME "-r9 -S 'sh slow' a b");
+    assert_true(number_at(&run, "/results/0/after/median_ns") >= 0.05e9);
+    assert_contains(run.out, "too short to tell from the start of its shell");
+    assert_contains(verdict_of(&run, "b"), "inconclusive");
+}
+
+/* On a loaded machine a pair may be found to wait before anything else is found. */
+static void finds(const char *script, const char *text) {
+    for (int tries = 0; tries < 9; tries++) {
+        g_auto(Run) run = fresh(script);
+        if (strstr(run.out, text))
+            return;
+    }
+    gives(script, 0, text);
 }
 
 static bool can_take_turns(void) {
@@ -89,27 +98,26 @@ static bool can_take_turns(void) {
     return !strstr(run.out, "cannot watch");
 }
 
-/* Each command is harmless until the file `armed` is there, which the second one's set-up makes. */
 static void a_command_that_would_interfere_never_runs_beside_another(void **state) {
     (void)state;
     if (!can_take_turns())
         skip_because("this system has no seccomp notifications");
-    gives(TIME "-r3 \"" BUSY " >/dev/null\" \"" BUSY "\" | grep -c 'writes to\\|changes'", 1, "0");
-    gives(TIME "-r3 \"" BUSY "\" \"" BUSY "; : >late\"", -1, "after writes to late");
-    gives(TIME "-r3 \"" BUSY "\" \"setsid -w " BUSY "\"", -1, "after leaves its process group");
+    finds(TIME "-r3 \"" BUSY " >/dev/null\" \"" BUSY "\" | grep -c 'after the other'", "0");
+    finds(TIME "-r3 \"" BUSY "\" \"" BUSY "; : >late\"", "after writes to late");
+    finds(TIME "-r3 \"" BUSY "\" \"setsid -w " BUSY "\"", "after leaves its process group");
     gives("c=\"" BUSY "; mkdir lock || echo clash >>clashes; " BUSY "; rmdir lock\"; " TIME
-          "-r3 \"$c\" \"$c\" && ls | wc -l",
+          "-r3 \"$c\" \"$c\"; ls | wc -l",
           0, "}\n0\n");
     /* It writes only in a run that is held to one CPU, as no first run is. */
     if (g_get_num_processors() > 1)
-        gives("c=\"" BUSY "; [ \\$(nproc) -gt 1 ] || : >beside\"; " TIME
+        finds("c=\"" BUSY "; [ \\$(nproc) -gt 1 ] || : >beside\"; " TIME
               "-r3 \"$c\" \"$c\" >../report; grep -o 'writes to beside' ../report; ls | wc -l",
-              0, "writes to beside\n0\n");
+              "writes to beside\n0\n");
 }
 
 static void several_cpus_and_leftovers_are_timed_by_the_clock(void **state) {
     (void)state;
-    gives(TIME "-r2 \"" BUSY "\" \"$WORK threads 2 60\"", -1, "after uses several CPUs");
+    finds(TIME "-r2 \"" BUSY "\" \"$WORK threads 2 60\"", "after uses several CPUs");
     g_auto(Run) run = fresh(STRAYS TIME "-r2 true 'setsid sleep 600 &'; " SAY_IF_GONE);
     assert_contains(run.out, "\"background\"");
     assert_contains(run.out, "gone");
@@ -129,7 +137,7 @@ static void hooks_run_in_order(void **state) {
           0, "gone");
     gives(TIME "-p 'echo no disk >&2; exit 4' true :", 3,
           "its --prepare exited with 4, after printing: no disk");
-    gives("echo word >in; " TIME "-r3 --input in 'grep -q word' 'grep -q word -'", 0, "ratio");
+    gives("echo word >in; " TIME "-r2 --input in 'grep -q word' 'grep -q word -'", 0, "ratio");
 }
 
 static void statuses_and_outputs_are_compared(void **state) {

@@ -7,7 +7,7 @@
 
 /* A pair that takes 0.2 s before. Each ratio is of CPU times. */
 typedef struct {
-    double whole, short_turns, long_turns;
+    double ratios[3];      /* whole, in short turns, and in long */
     double share_in_turns; /* of its CPU time alone; 0 is 1 */
     Lap before, after;     /* what else their laps have */
     guint from;            /* the first heat whose laps have that */
@@ -24,9 +24,7 @@ static Way way_after(guint heats, Pair pair) {
         if (duel.heats->len >= pair.from)
             heat.laps[0] = pair.before, heat.laps[1] = pair.after;
         shortest = shortest ?: heat.turn_ticks;
-        double ratio = !heat.turn_ticks              ? pair.whole
-                       : heat.turn_ticks == shortest ? pair.short_turns
-                                                     : pair.long_turns;
+        double ratio = pair.ratios[!heat.turn_ticks ? 0 : heat.turn_ticks == shortest ? 1 : 2];
         heat.laps[0].cpu = 0.2 * (heat.turn_ticks && pair.share_in_turns ? pair.share_in_turns : 1);
         heat.laps[1].cpu = heat.laps[0].cpu * ratio * (1 + 0.002 * sin(duel.heats->len));
         for (int side = 0; side < 2; side++) {
@@ -47,46 +45,52 @@ static guint samples(void) {
 
 static void turns_that_agree_with_whole_runs_go_on(void **state) {
     (void)state;
-    assert_int_equal(way_after(21, (Pair){1.03, 1.03, 1.03}), WAY_TURNS);
+    assert_int_equal(way_after(21, (Pair){.ratios = {1.03, 1.03, 1.03}}), WAY_TURNS);
     assert_int_equal(samples(), 20);
     assert_close(way_seconds(&duel, 5, 0), 0.2, 1e-9);
-    assert_int_equal(way_after(1, (Pair){1.03, 1.03, 1.03}), WAY_TURNS);
+    assert_int_equal(way_after(1, (Pair){.ratios = {1.03, 1.03, 1.03}}), WAY_TURNS);
     assert_close(way_seconds(&duel, 0, 0), 0.6, 1e-9);
 }
 
 /* The first look at a verdict comes with the fifth sample. */
 static void turns_that_mislead_end_before_the_first_look(void **state) {
     (void)state;
-    assert_int_equal(way_after(6, (Pair){0.92, 1.1, 1.1}), WAY_APART);
+    assert_int_equal(way_after(6, (Pair){.ratios = {0.92, 1.1, 1.1}}), WAY_APART);
     assert_contains(duel.cause, "% without");
     assert_int_equal(samples(), 4);
-    assert_int_equal(way_after(5, (Pair){1.03, 1.045, 1.015}), WAY_APART);
+    assert_int_equal(way_after(5, (Pair){.ratios = {1.03, 1.045, 1.015}}), WAY_APART);
     assert_contains(duel.cause, "in short turns");
     assert_int_equal(samples(), 1);
-    assert_int_equal(way_after(6, (Pair){1, 1, 1, .share_in_turns = 0.5}), WAY_APART);
-    assert_int_equal(way_after(3, (Pair){2, 2, 2}), WAY_APART);
+    assert_int_equal(way_after(6, (Pair){.ratios = {1, 1, 1}, .share_in_turns = 0.5}), WAY_APART);
+    assert_int_equal(way_after(3, (Pair){.ratios = {2, 2, 2}}), WAY_APART);
 }
 
 static void more_memory_on_one_side_lengthens_the_turns(void **state) {
     (void)state;
-    way_after(1, (Pair){1, 1, 1, .before.peak_bytes = 20e6, .after.peak_bytes = 20.1e6});
+    way_after(1,
+              (Pair){.ratios = {1, 1, 1}, .before.peak_bytes = 20e6, .after.peak_bytes = 20.1e6});
     assert_int_equal(way_next_turn(&duel), 2);
-    way_after(1, (Pair){1, 1, 1, .before.peak_bytes = 10e6, .after.peak_bytes = 19.9e6});
+    way_after(1,
+              (Pair){.ratios = {1, 1, 1}, .before.peak_bytes = 10e6, .after.peak_bytes = 19.9e6});
     assert_int_equal(way_next_turn(&duel), 20);
 }
 
 static void what_cpu_time_would_miss_is_timed_by_the_clock(void **state) {
     (void)state;
-    assert_int_equal(way_after(4, (Pair){1, 1, 1, .after.idle_looks = 3}), WAY_WHOLE);
+    assert_int_equal(way_after(4, (Pair){.ratios = {1, 1, 1}, .after.idle_looks = 3}), WAY_WHOLE);
     assert_string_equal(duel.cause, "after waits");
     assert_close(way_seconds(&duel, 0, 0), 0.6, 1e-9);
-    assert_int_equal(way_after(9, (Pair){1, 1, 1, .before.idle_looks = 30, .from = 8}), WAY_WHOLE);
-    assert_int_equal(samples(), 1);
-    assert_int_equal(way_after(1, (Pair){1, 1, 1, .after.parallel_looks = 20}), WAY_WHOLE);
-    assert_int_equal(way_after(4, (Pair){1, 1, 1, .before.idle_looks = 9, .after.idle_looks = 9}),
+    assert_int_equal(way_after(9, (Pair){.ratios = {1, 1, 1}, .before.idle_looks = 30, .from = 8}),
                      WAY_WHOLE);
-    assert_int_equal(way_after(20, (Pair){1, 1, 1, .before.idle_looks = 2, .after.idle_looks = 2}),
-                     WAY_TURNS);
+    assert_int_equal(samples(), 1);
+    assert_int_equal(way_after(1, (Pair){.ratios = {1, 1, 1}, .after.parallel_looks = 20}),
+                     WAY_WHOLE);
+    assert_int_equal(
+        way_after(4, (Pair){.ratios = {1, 1, 1}, .before.idle_looks = 9, .after.idle_looks = 9}),
+        WAY_WHOLE);
+    assert_int_equal(
+        way_after(20, (Pair){.ratios = {1, 1, 1}, .before.idle_looks = 2, .after.idle_looks = 2}),
+        WAY_TURNS);
 }
 
 int main(void) {

@@ -57,6 +57,7 @@ static int short_turn(const Duel *duel) {
 typedef struct {
     guint count;
     Estimate change;            /* of the log of CPU time */
+    double lowest, highest;     /* of those changes */
     double least_cpu, most_cpu; /* of both sides together */
 } Subset;
 
@@ -73,8 +74,13 @@ static Subset subset(const Duel *duel, guint first, int least, int most) {
         most_cpu = fmax(most_cpu, heat->laps[0].cpu + heat->laps[1].cpu);
     }
     gsl_sort((double *)(void *)changes->data, 1, changes->len);
-    return (Subset){changes->len, trimmed_mean(values_of(changes), changes->len, TOTALS_TRIM),
-                    least_cpu, most_cpu};
+    const double *sorted = values_of(changes);
+    return (Subset){changes->len,
+                    trimmed_mean(sorted, changes->len, TOTALS_TRIM),
+                    quantile(sorted, changes->len, 0),
+                    quantile(sorted, changes->len, 1),
+                    least_cpu,
+                    most_cpu};
 }
 
 static bool differ(Subset one, Subset other, double by) {
@@ -158,16 +164,19 @@ void way_add(Duel *duel, const Heat *heat) {
 }
 
 /* Whole heats are noisy, so they are spent only while they disagree with the turns: by the margin
- * where the turns show a change, and by much more where they show none. */
+ * where the turns show a change, and by much more where they show none. The first few are spent
+ * only while every one does, since each is a large part of a short budget. */
 int way_next_turn(const Duel *duel) {
     if (duel->way != WAY_TURNS || !duel->heats->len)
         return 0;
-    Subset turns = subset(duel, 1, 1, G_MAXINT), checks = subset(duel, 1, 0, 0),
-           whole = checks.count ? checks : subset(duel, 0, 0, 0);
-    double bearable = duel->margin * (fabs(turns.change.value) > duel->margin / 2 ? 1 : 4);
-    if (turns.count >= 2 && checks.count < MAX(FIRST_CHECKS, turns.count / TURNS_FOR_A_CHECK) &&
-        (fabs(whole.change.value - turns.change.value) > bearable ||
-         seems_bound_to_clock(turns, whole)))
+    Subset turns = subset(duel, 1, 1, G_MAXINT), whole = subset(duel, 0, 0, 0);
+    double change = turns.change.value,
+           bearable = duel->margin * (fabs(change) > duel->margin / 2 ? 1 : 4);
+    bool all_off = whole.lowest > change + bearable || whole.highest < change - bearable ||
+                   seems_bound_to_clock(turns, whole);
+    if ((turns.count >= 2 && whole.count <= FIRST_CHECKS && all_off) ||
+        (whole.count < turns.count / TURNS_FOR_A_CHECK &&
+         fabs(whole.change.value - change) > bearable))
         return 0;
     return short_turn(duel) * (turns.count % 2 ? LONG_OVER_SHORT : 1);
 }
