@@ -48,7 +48,7 @@ static Conf *conf_for(const BuildRequest *request, const char *directory, GError
 /* From a copy of the working tree, which has no stale products in it. */
 static bool lay_overlay(const BuildRequest *request, const Conf *conf, const char *place,
                         const char *directory, GError **error) {
-    g_autofree char *copy = g_build_filename(place, COPY, NULL),
+    g_autofree char *copy = g_canonicalize_filename(COPY, place),
                     *today = g_build_filename(place, "today", NULL);
     Trees trees = {0};
     if (!trees_of_working_tree(request->root, &trees, error) ||
@@ -118,7 +118,7 @@ static bool check_stays_inside(const Conf *conf, const char *top, const char *co
 static bool make_anew(const BuildRequest *request, const char *place, const char *directory,
                       GError **error) {
     g_autofree char *top = store_top(request->root);
-    g_autofree char *copy = g_build_filename(place, COPY, NULL);
+    g_autofree char *copy = g_canonicalize_filename(COPY, place);
     g_autofree char *start = g_build_filename(place, "started", NULL);
     g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
     if (!succeeded(TOOL(NULL, error, "rm", "-rf", place)) ||
