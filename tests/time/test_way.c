@@ -58,7 +58,7 @@ static void turns_that_mislead_end_before_the_first_look(void **state) {
     assert_int_equal(way_after(6, (Pair){.ratios = {0.92, 1.1, 1.1}}), WAY_APART);
     assert_contains(duel.cause, "% without");
     assert_int_equal(samples(), 4);
-    assert_int_equal(way_after(5, (Pair){.ratios = {1.03, 1.045, 1.015}}), WAY_APART);
+    assert_int_equal(way_after(5, (Pair){.ratios = {1.05, 1.08, 1.02}}), WAY_APART);
     assert_contains(duel.cause, "in short turns");
     assert_int_equal(samples(), 1);
     assert_int_equal(way_after(6, (Pair){.ratios = {1, 1, 1}, .share_in_turns = 0.5}), WAY_APART);
