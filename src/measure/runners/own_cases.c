@@ -15,6 +15,10 @@ static void add_case(LiveRun *run, const char *name, const Benchmark *const *lis
             continue;
         item->run.sides[s] = side_benchmark(record_side(run->record, s), name);
         item->run.sides[s]->lacking = !listed[s];
+        const Record *stored = run->record->paired && listed[s] ? run->sides[s]->stored : NULL;
+        if (stored)
+            item->run.sides[s]->stored_ns =
+                summarize(side_find(stored_side(stored), listed[s]->name)).median_ns;
         if (!listed[s])
             benchmark_end(item->run.sides[s], OUTCOME_SKIPPED, "it has no such case");
     }
