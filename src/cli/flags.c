@@ -65,6 +65,8 @@ static const Flag flags[] = {
          "Pair with this commit from now on (default: the first ever measured)"),
     FLAG("fresh", SWITCH, NULL, "Measure again what an earlier run stored"),
     FLAG("project", SWITCH, NULL, "Also write an abba.conf, so that sides can be git revisions"),
+    FLAG("target", SWITCH, NULL,
+         "NAME is a target of the build here, even if no file plainly says so"),
     FLAG("against", TEXT, "NAME,...", "Only these yardsticks (default: all)"),
     FLAG("version", TEXT, "NAME", "Only this version"),
     FLAG("shapes", COUNT, "N", "Random shapes for each version (default 60)", 1, G_MAXINT),

@@ -1,4 +1,5 @@
 #include "cli/flags.h"
+#include "cli/init_target.h"
 #include "source/conf.h"
 #include "system/host.h"
 
@@ -38,6 +39,10 @@ static void print_next_steps(const char *source, const char *suite, bool project
 static bool init_main(Invocation *call, GError **error) {
     const char *given = call->operands[0];
     bool project = flag_text(call, "project");
+    if (flag_text(call, "target") || (!project && !strchr(given, '.') && is_build_target(given))) {
+        ignore_flags(call, "project", "--target writes an " CONF_FILE " anyway");
+        return init_for_target(given, error);
+    }
     if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,47}(\\.(c|cc|cpp|cxx))?\\z", given, G_REGEX_RAW,
                               0))
         return fail(error,
@@ -60,6 +65,10 @@ static bool init_main(Invocation *call, GError **error) {
     return true;
 }
 
-COMMAND(init, "write an example kernel and its suite", "NAME", 1, 1, "project",
-        .summary = "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.",
-        "abba init blur");
+COMMAND(
+    init, "write an example kernel, or an abba.conf for your benchmark", "NAME", 1, 1,
+    "project target",
+    .summary =
+        "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.\n"
+        "If NAME is a target of the CMake, Meson or Make project here, write an abba.conf for it.",
+    "abba init blur\n  abba init my_benchmarks --target");

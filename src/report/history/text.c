@@ -147,10 +147,13 @@ static void locate(GString *text, const Timeline *timeline, const Series *series
 
 static void list_findings(Document *document, const Timeline *timeline) {
     document_break(document);
-    for (guint i = 0; i < timeline->series->len; i++) {
-        const Series *series = timeline->series->pdata[i];
+    /* A merge comes after the commit in it that is to blame. */
+    for (guint i = 0; i < 2 * timeline->series->len; i++) {
+        const Series *series = timeline->series->pdata[i % timeline->series->len];
         for (guint k = 0; k < series->findings->len; k++) {
             const Finding *finding = series_finding(series, k);
+            if ((finding->kind == FINDING_MERGE) != (i >= timeline->series->len))
+                continue;
             Change change = finding->change;
             g_autoptr(GString) text = g_string_new(format_change(change.ratio).text);
             if (isfinite(change.low))
@@ -221,13 +224,19 @@ static void add_method(Document *document, const Timeline *timeline) {
 void timeline_document(Document *document, const void *subject) {
     const Timeline *timeline = subject;
     g_autofree char *headline = timeline_headline(timeline);
+    bool bisection = timeline->kind == TIMELINE_BISECTION;
+    /* The commit is all that a bisection is for. */
+    if (bisection)
+        list_findings(document, timeline);
+    document_break(document);
     add_opening(document, timeline);
     add_cases(document, timeline);
     document_paragraph(document, "%s%s.", headline,
                        timeline->interrupted   ? " before the run was interrupted"
                        : !timeline->comparable ? ", but the logs are NOT COMPARABLE"
                                                : "");
-    list_findings(document, timeline);
+    if (!bisection)
+        list_findings(document, timeline);
     list_skipped(document, timeline);
     document_break(document);
     list_warnings(document, timeline->warnings);
