@@ -2,6 +2,8 @@
 
 #include "measure/measure.h"
 #include "report/write/escape.h"
+#include "report/write/numbers.h"
+#include "side/build_products.h"
 #include "system/host.h"
 #include "system/process.h"
 #include "system/terminal.h"
@@ -61,20 +63,14 @@ static bool write_conf(const char *build, const char *key, const char *command, 
 }
 
 /* Of the programs that the build made, the one of the target's name, or else the only one. */
-static char *find_program(const char *directory, const char *started, const char *name,
-                          GError **error) {
-    g_autofree char *found =
-        TOOL(directory, error, "find", ".", "(", "-name", "CMakeFiles", "-o", "-name",
-             "meson-private", ")", "-prune", "-o", "-type", "f", "-perm", "-u+x", "!", "-name",
-             "*.so", "!", "-name", "*.so.*", "-newer", started, "-print");
-    g_auto(GStrv) paths = found ? g_strsplit(found, "\n", -1) : NULL;
-    g_autofree char *ending = g_strconcat("/", name, NULL);
-    for (char **path = paths; path && *path; path++)
+static char *find_program(const Build *build, const char *name, GError **error) {
+    g_auto(GStrv) paths = build_products(build, false);
+    g_autofree char *ending = g_strconcat("/", name, NULL), *all = g_strjoinv(" ", paths);
+    for (char **path = paths; *path; path++)
         if (g_str_has_suffix(*path, ending) || !paths[1])
             return literal_shell(*path);
-    if (found)
-        fail(error, "building %s made no program of that name%s%s", name,
-             *found ? "; name the target of one of these:\n" : "", found);
+    fail(error, "building %s made no program of that name%s%s", name,
+         *all ? "; name the target of one of these: " : "", all);
     return NULL;
 }
 
@@ -82,8 +78,7 @@ static bool find_out(const char *build, const char *name, GError **error) {
     g_autofree char *root = g_get_current_dir();
     g_autoptr(LiveSide) side =
         live_side_open(&(SideRequest){.root = root, .home = home_directory()}, error);
-    char *program =
-        side ? find_program(side->directory, side->targets[0].build.started, name, error) : NULL;
+    char *program = side ? find_program(&side->targets[0].build, name, error) : NULL;
     if (!program)
         return false;
     g_free(side->command);
@@ -95,7 +90,8 @@ static bool find_out(const char *build, const char *name, GError **error) {
     if (is_interrupted())
         return fail(error, "interrupted");
     if (listed)
-        printf("%s has %u benchmarks.\n", program, stored_side(listed)->benchmarks->len);
+        printf("%s has %s.\n", program,
+               format_count(stored_side(listed)->benchmarks->len, "benchmark").text);
     else
         notice("%s will be timed whole, since it gave no times of its own: %s", program,
                untimed->message);

@@ -19,6 +19,7 @@ void build_clear(Build *build) {
     g_ptr_array_unref(build->optional);
     g_free(build->absent);
     g_free(build->command);
+    g_free(build->name);
     g_free(build->directory);
     g_strfreev(build->libraries);
     if (build->claim >= 0)

@@ -12,6 +12,7 @@ typedef struct {
     char *directory;  /* where it ran */
     char **libraries; /* the shared objects that it made */
     int claim;        /* while this is open, they are not cleared away */
+    char *name;       /* of the folder in the cache that holds all this */
     SideKind kind;
     char *command; /* in place of modules, as in Conf */
 } Build;

@@ -126,8 +126,7 @@ static bool make_anew(const BuildRequest *request, const char *place, const char
         return false;
     g_mkdir_with_parents(directory, 0777);
     g_autoptr(Conf) conf = conf_for(request, directory, error);
-    if (!conf || !conf_check_variables(conf, request->variables, error) ||
-        !check_stays_inside(conf, top, copy, directory, error) ||
+    if (!conf || !check_stays_inside(conf, top, copy, directory, error) ||
         (conf->overlay && !lay_overlay(request, conf, place, directory, error)))
         return false;
     /* One that was committed by mistake would look up to date. */
@@ -191,6 +190,7 @@ bool build_by_conf(Build *build, const BuildRequest *request, GError **error) {
     g_autofree char *place = place_for(request, today, overlay);
     g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
     g_autofree char *prefix = GIT(request->root, NULL, "rev-parse", "--show-prefix");
+    build->name = g_path_get_basename(place);
     build->directory = g_build_filename(place, COPY, prefix, NULL);
     bool built = (g_file_test(receipt, G_FILE_TEST_EXISTS) ||
                   make_anew(request, place, build->directory, error)) &&

@@ -1,7 +1,7 @@
 #include "side/side.h"
 
 #include "log/log.h"
-#include "side/build_conf.h"
+#include "side/build_products.h"
 #include "side/libraries.h"
 #include "side/variables.h"
 #include "source/project.h"
@@ -79,7 +79,10 @@ static bool build_own_project(LiveSide *live, const SideRequest *request, GError
                            request->variables, request->separate};
     bool built = *live->source || trees_of_working_tree(request->root, &current, error);
     for (int i = 0; built && i < live->target_count; i++)
-        built = build_by_conf(&live->targets[i].build, &wanted, error);
+        built =
+            build_with_variables(&live->targets[i].build, &wanted, &live->idle_variables, error);
+    if (live->idle_variables)
+        notice("warning: the build with %s is the same as without", live->variables);
     return built;
 }
 

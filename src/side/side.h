@@ -35,10 +35,11 @@ typedef struct {
 typedef struct {
     SideKind kind;
     const char *root;
-    char *source;    /* as given; empty for the working tree */
-    char *version;   /* empty for the current one */
-    char *variables; /* joined with spaces */
-    bool prebuilt;   /* abba was handed a module, so its flags are nobody's experiment */
+    char *source;        /* as given; empty for the working tree */
+    char *version;       /* empty for the current one */
+    char *variables;     /* joined with spaces */
+    bool prebuilt;       /* abba was handed a module, so its flags are nobody's experiment */
+    bool idle_variables; /* they changed nothing in its build */
     Trees trees;
     Record *stored; /* the log that it replays, or NULL */
     /* Of a side that lists its own cases: its shell command, or the path of its Python benchmarks;

@@ -134,15 +134,7 @@ Conf *conf_read(const char *directory, GError **error) {
     return NULL;
 }
 
-bool conf_check_variables(const Conf *conf, char **variables, GError **error) {
-    for (char **variable = variables; variable && *variable; variable++) {
-        g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
-        g_autofree char *use = g_strdup_printf("\\$\\{?%s\\b", name);
-        if (conf->kind == SIDE_MODULES && !g_regex_match_simple(use, conf->build, 0, 0))
-            return fail(error,
-                        "the build command in " CONF_FILE " does not use $%s; pass it on, as in "
-                        "`make ${%s:+%s=\"$%s\"}`",
-                        name, name, name, name);
-    }
-    return true;
+bool conf_mentions(const Conf *conf, const char *variable) {
+    g_autofree char *use = g_strdup_printf("\\$\\{?%.*s\\b", (int)strcspn(variable, "="), variable);
+    return conf->build && g_regex_match_simple(use, conf->build, 0, 0);
 }

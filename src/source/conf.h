@@ -27,8 +27,7 @@ Conf *conf_read(const char *directory, GError **error);
 void conf_free(Conf *conf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Conf, conf_free)
 
-/* Refuses a variable, given as K=V, that the command never mentions: it would compare a build with
- * itself. */
-bool conf_check_variables(const Conf *conf, char **variables, GError **error);
+/* Whether the build command uses a variable, given as K=V. */
+bool conf_mentions(const Conf *conf, const char *variable);
 
 #endif

@@ -125,7 +125,7 @@ static void a_project_may_lie_in_a_subdirectory_and_use_submodules(void **state)
 static void variables_reach_one_side_or_are_refused(void **state) {
     (void)state;
     expect(PERF "--after-var FLAGS=-Ddivisor=rand", 3, "after: y[0]");
-    expect(PERF "--after-var FLAG=-O3", 2, "does not use $FLAG;");
+    expect(PERF "--after-var FLAG=-O3", 2, "FLAG=-O3 changed nothing");
 }
 
 static void faults_of_the_build_are_named(void **state) {

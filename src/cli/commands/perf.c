@@ -70,6 +70,18 @@ static bool check_both_know_cases(const Invocation *call, const Live *live, cons
                 after ? "before" : "after", live->suite->path, hint);
 }
 
+/* The run would compare a build with itself, and call the variables harmless. */
+static bool check_variables_matter(const LiveSide *before, const LiveSide *after, GError **error) {
+    const LiveSide *idle = after->idle_variables ? after : before,
+                   *other = idle == after ? before : after;
+    return !idle->idle_variables || g_str_equal(before->variables, after->variables) ||
+           (*other->variables && !other->idle_variables) ||
+           fail(error,
+                "%s changed nothing in the build. C++ takes CXX and CXXFLAGS, and a build type's "
+                "own -O comes last; pass the variable on in " CONF_FILE "'s command, as $NAME",
+                idle->variables);
+}
+
 static Record *measure_sides(Invocation *call, Live *live, GError **error) {
     if (!flag_text(call, "before-exec") != !flag_text(call, "after-exec"))
         fail(error, "--before-exec and --after-exec go together");
@@ -85,7 +97,7 @@ static Record *measure_sides(Invocation *call, Live *live, GError **error) {
                            flag_list(call, "after-var"), error);
     g_autoptr(LiveSide) before =
         after && !stored ? live_open(live, old, flag_list(call, "before-var"), error) : NULL;
-    if (*error)
+    if (*error || (before && !check_variables_matter(before, after, error)))
         return NULL;
     live->plan.gates = true;
     catch_interrupts();
