@@ -115,6 +115,10 @@ static bool check_own_cases(const Live *live, const Invocation *call, const char
     const char *side_flag =
         first_given(call, "before after side before-var after-var var no-replay baseline");
     if (!exec && !side_lists_cases(live->root, side)) {
+        if (!suite && project_kind(live->root) == PROJECT_OWN)
+            conf_free(conf_read(live->root, error));
+        if (*error)
+            return false;
         if (flag_text(call, "rename"))
             return fail(error, "--rename applies only to sides that list their own cases");
         return suite || fail(error, "usage: abba %s %s; see `abba %s --help`", call->command->name,
