@@ -81,9 +81,16 @@ perf: ## compare with the baseline: [SUITE=quick] [BEFORE=side] [AFTER=side] [FI
 	  $(call option,--after,$(AFTER)) $(call option,--filter,$(FILTER)) \
 	  $(call variables,--before-var) $(call variables,--after-var) $(ARGS)
 
-baseline: ## record baselines/SUITE.log from the committed kernels: [SUITE=quick] [NOTE='why'] [ARGS=flags]
+# A baseline names one tree for all its cases, so with a FILTER it stays, and those cases are accepted.
+baseline: ## record baselines/SUITE.log: [SUITE=quick] [NOTE='why'] [ARGS=flags]; with FILTER=glob, only accept those cases' slowdown
+ifeq ($(FILTER),)
 	$(Q)$(ABBA) run $(call quote,$(SUITE)) --baseline $(call option,--note,$(value NOTE)) \
 	  $(call variables,--var) $(ARGS)
+else
+	$(Q)$(ABBA) perf $(call quote,$(SUITE)) --filter $(call quote,$(FILTER)) \
+	  --accept $(call quote,$(value NOTE)) $(call option,--before,$(BEFORE)) \
+	  $(call variables,--before-var) $(call variables,--after-var) $(ARGS)
+endif
 
 perf-python: all ## time the kernels as Python calls them: [SUITE=quick] [BEFORE=side] [FILTER=glob] [ARGS=flags]
 	$(Q)$(PYTHON) -B scripts/time_from_python.py $(call quote,$(SUITE)) --abba $(ABBA) \

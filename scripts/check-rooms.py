@@ -23,6 +23,7 @@ MAY_USE: dict[str, list[str]] = {
     "report": ["judge", "system"],
     "cli": ["measure", "report"],
     "worker": [],
+    "watch": [],
 }
 PROTOCOLS = (Path("src/worker/protocol.h"), Path("src/worker/stopwatch_protocol.h"))
 SHARE_PROTOCOL = ("side", "measure")

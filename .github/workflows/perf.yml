@@ -26,6 +26,7 @@ jobs:
           scripts/setup perf
           make -j"$(nproc)"
 
+      # A slower case passes if the pull request adds a line for it to baselines/accepted.
       - name: Compare
         run: |
           base=$(git rev-parse --verify HEAD^1)

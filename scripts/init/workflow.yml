@@ -38,6 +38,7 @@ jobs:
           make -j"$(nproc)" install PREFIX="$RUNNER_TEMP/abba"
           echo "$RUNNER_TEMP/abba/bin" >>"$GITHUB_PATH"
 
+      # A slower case passes if the pull request adds a line for it to baselines/accepted.
       - name: Compare
         run: |
           cd "$PROJECT"

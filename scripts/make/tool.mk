@@ -16,7 +16,7 @@ TOOL_OUT := build/tool/$(shell { $(CC) --version; \
   echo $(call quote,$(CC) $(TOOL_FLAGS) $(TOOL_QUICK_FLAGS) $(C_WARNINGS)); } 2>&1 | cksum | cut -d' ' -f1)
 
 WORKER_SOURCES := $(sort $(wildcard src/worker/*.c))
-TOOL_SOURCES := $(filter-out $(WORKER_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
+TOOL_SOURCES := $(filter-out src/watch/% $(WORKER_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
 WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(TOOL_OUT)/%.o)
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=$(TOOL_OUT)/%.o)
 
@@ -46,6 +46,13 @@ $(TOOL_OUT)/abba: $(TOOL_OBJECTS)
 # The worker links libc alone: GSL's own cblas_sgemm would displace OpenBLAS's in a module.
 $(TOOL_OUT)/abba-worker: $(WORKER_OBJECTS)
 	$(Q)$(CC) $(TOOL_FLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
+
+# It is preloaded into a user's build, whose programs have no sanitizer.
+WATCH = $(BIN)/abba-watch.so
+$(ABBA): | $(WATCH)
+$(WATCH): src/watch/reads.c scripts/make/tool.mk
+	@mkdir -p $(@D)
+	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE $(C_WARNINGS) -O2 -shared -fPIC $< -ldl -o $@.new && mv $@.new $@
 
 # Compared by content, so that going back to an earlier compiler brings its binary back.
 $(TOOL): $(BIN)/%: $(TOOL_OUT)/% FORCE

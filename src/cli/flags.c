@@ -30,6 +30,7 @@ static const Flag flags[] = {
     FLAG("after-var", LIST, "K=V", "A make variable for the new side's build (repeatable)"),
     FLAG("no-replay", SWITCH, NULL,
          "Compare with the baseline's stored times, unpaired (default margin 50)"),
+    FLAG("accept", TEXT, "REASON", "Add the slower cases to baselines/accepted, with this reason"),
     FLAG("before-exec", TEXT, "COMMAND", "In place of a suite: the old benchmark program"),
     FLAG("after-exec", TEXT, "COMMAND", "The new benchmark program"),
     FLAG("exec", TEXT, "COMMAND", "In place of a suite: a benchmark program"),

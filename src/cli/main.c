@@ -32,10 +32,7 @@ static int complain(const GError *error) {
         [ERROR_UNNAMED_SOURCE] = "; --no-replay compares with its stored times",
         [ERROR_NO_HISTORY] =
             ". Replay it in a clone of abba, or compare with its stored times: --no-replay",
-        [ERROR_LOST_SOURCE] = ". Ways out:\n"
-                              "  git fetch --unshallow   fetch the history, in a shallow clone\n"
-                              "  make baseline           record a new baseline; with an abba.conf, "
-                              "abba run --baseline\n"
+        [ERROR_LOST_SOURCE] = "\n"
                               "  --no-replay             compare with the stored times: unpaired, "
                               "and far less sensitive",
     };

@@ -20,16 +20,21 @@ Ruling gate_ruling(const Gate *gate) {
     return (Ruling){0};
 }
 
-bool gate_refuses(const Gate *gate, Verdict verdict) {
-    return verdict == VERDICT_FAILED || verdict == VERDICT_SLOWER ||
-           (gate->strict && (verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_REMOVED));
+bool gate_refuses(const Gate *gate, const Result *result) {
+    Verdict verdict = result->verdict;
+    return !result->excused &&
+           (verdict == VERDICT_FAILED || verdict == VERDICT_SLOWER ||
+            (gate->strict && (verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_REMOVED)));
 }
 
 void gate_comparison(Gate *gate, const void *subject) {
     const Comparison *comparison = subject;
     const guint *counts = comparison->counts;
     guint total = comparison->results->len;
-    if (total && counts[VERDICT_SKIPPED] + counts[VERDICT_ADDED] + counts[VERDICT_REMOVED] == total)
+    bool only_new = counts[VERDICT_ADDED] && !counts[VERDICT_REMOVED] &&
+                    warnings_have(comparison->warnings, WARNING_ONLY_NEW);
+    if (total && !only_new &&
+        counts[VERDICT_SKIPPED] + counts[VERDICT_ADDED] + counts[VERDICT_REMOVED] == total)
         gate->nothing = counts[VERDICT_SKIPPED] < total
                             ? "nothing to compare: every case was skipped or is on one side only"
                             : "nothing to compare: every case was skipped";
@@ -40,7 +45,9 @@ void gate_comparison(Gate *gate, const void *subject) {
     gate->shard_missing =
         comparison->paired && warnings_have(comparison->warnings, WARNING_MISSING);
     gate->incomparable = !comparison->comparable;
-    gate->slower = counts[VERDICT_SLOWER];
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        gate->unproven |= counts[verdict] && gate_refuses(gate, verdict);
+    for (guint i = 0; i < total; i++) {
+        const Result *result = &g_array_index(comparison->results, Result, i);
+        if (gate_refuses(gate, result))
+            *(result->verdict == VERDICT_SLOWER ? &gate->slower : &gate->unproven) = true;
+    }
 }

@@ -24,8 +24,8 @@ typedef struct {
 
 Ruling gate_ruling(const Gate *gate);
 
-/* Whether a case with this verdict fails the gate. */
-bool gate_refuses(const Gate *gate, Verdict verdict);
+/* Whether this case fails the gate. */
+bool gate_refuses(const Gate *gate, const Result *result);
 
 /* Adds what a Comparison came to. */
 void gate_comparison(Gate *gate, const void *subject);

@@ -1,5 +1,6 @@
 #include "judge/judge.h"
 
+#include "judge/accepted.h"
 #include "judge/match.h"
 #include "judge/paired.h"
 #include "judge/unpaired.h"
@@ -53,7 +54,8 @@ static bool check_overlap(const Comparison *comparison, const GArray *matches, G
     const GPtrArray *before = comparison->before->benchmarks;
     const GPtrArray *after = comparison->after->benchmarks;
     /* A shard may well hold only cases that are new. */
-    if (comparison->paired && side_get(comparison->after, "shard"))
+    if ((comparison->paired && side_get(comparison->after, "shard")) ||
+        warnings_have(comparison->warnings, WARNING_ONLY_NEW))
         return true;
     if (!before->len != !after->len)
         return fail(error, "nothing to compare: the %s side has no timings",
@@ -137,6 +139,7 @@ static void test_results(Comparison *comparison, guint cases) {
             else
                 judge_unpaired(cases, comparison->margin, result);
             result->p_mann_whitney = rank_test(result);
+            accepted_judge(result, comparison->margin, comparison->warnings);
         }
         comparison->counts[result->verdict]++;
         if (isfinite(log(result->ratio))) {

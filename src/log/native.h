@@ -22,6 +22,7 @@ static const CaseField case_fields[] = {
     {"flops", offsetof(Benchmark, flops)},
     {"stored-ns", offsetof(Benchmark, stored_ns)},
     {"ratio-rounding", offsetof(Benchmark, ratio_rounding)},
+    {"accepted", offsetof(Benchmark, accepted)},
     {"mean-ns", offsetof(Benchmark, aggregate.mean_ns)},
     {"median-ns", offsetof(Benchmark, aggregate.median_ns)},
     {"stddev-ns", offsetof(Benchmark, aggregate.stddev_ns)},

@@ -4,6 +4,8 @@
 
 #define BLANKS " \t"
 
+enum { CONFLICT_MARKER_LENGTH = 7 };
+
 typedef struct {
     Reader *reader;
     Side *side;
@@ -68,6 +70,8 @@ static bool read_field(Benchmark *benchmark, const char *key, char *text) {
         benchmark->alias = g_strdup(unescape(text));
         return true;
     }
+    if (g_str_equal(key, "accepted-for"))
+        benchmark->accepted_for = g_intern_string(unescape(text));
     benchmark->lacking |= g_str_equal(key, "lacking") && g_str_equal(text, "1");
     if (g_str_equal(key, "count"))
         return parse_count(text, G_MAXINT64, &benchmark->aggregate.count);
@@ -190,6 +194,11 @@ static bool read_setting(Native *native, char *line) {
     if (known && native->side->benchmarks->len && !g_str_equal(known, value))
         reader_warn(native->reader, "mixed", "%s changes within one side; its rows are pooled",
                     key);
+    else if (known && native->open && !g_str_equal(known, value))
+        reader_warn(native->reader, "mixed",
+                    "%s is given twice, as a merge that kept both halves leaves it; the later "
+                    "value is used",
+                    key);
     side_set(native->side, key, value);
     return true;
 }
@@ -220,6 +229,13 @@ bool is_native(const char *text) {
     return false;
 }
 
+/* Outside a log's own lines, a row of = may be somebody's underlining. */
+static bool is_conflict_marker(const Native *native, const char *line) {
+    size_t length = strspn(line, (char[]){*line, '\0'});
+    return length >= CONFLICT_MARKER_LENGTH && (!line[length] || line[length] == ' ') &&
+           strchr(native->open ? "<>|=" : "<", *line);
+}
+
 bool read_native(Reader *reader, char *text) {
     Record *record = reader->record;
     g_autoptr(GHashTable) cleared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -230,6 +246,10 @@ bool read_native(Reader *reader, char *text) {
         if (!reader_check_length(reader, line))
             return false;
         g_strstrip(line);
+        if (is_conflict_marker(&native, line))
+            return reader_fail(reader, "the log holds an unresolved merge conflict: take one half "
+                                       "whole (`git checkout --ours FILE`), finish the merge, and "
+                                       "record it again");
         if (g_str_has_prefix(line, ROW_PREFIX))
             read_row(&native, line);
         else if (!(*line == '#' ? read_annotation(&native, line + 1) : read_setting(&native, line)))

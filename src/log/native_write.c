@@ -46,6 +46,10 @@ static void write_case(GString *out, const Benchmark *benchmark, const char *nam
     for (size_t i = 0; i < G_N_ELEMENTS(case_fields); i++)
         append_field(out, case_fields[i].key,
                      G_STRUCT_MEMBER(double, benchmark, case_fields[i].offset));
+    if (benchmark->accepted_for) {
+        g_string_append(out, " accepted-for=");
+        escape_word(out, benchmark->accepted_for);
+    }
     if (benchmark->aggregate.count)
         append_field(out, "count", (double)benchmark->aggregate.count);
     if (benchmark->lacking)

@@ -138,6 +138,7 @@ Benchmark *side_benchmark(Side *side, const char *name) {
         .flops = NAN,
         .stored_ns = NAN,
         .ratio_rounding = NAN,
+        .accepted = NAN,
     };
     g_ptr_array_add(side->benchmarks, benchmark);
     g_hash_table_insert(side->benchmarks_by_name, benchmark->name, benchmark);

@@ -53,6 +53,10 @@ typedef struct {
     /* On the after side of a paired record, the standard error that printing the times with few
      * digits puts in a log ratio. */
     double ratio_rounding;
+    /* On the after side, the ratio up to which a slowdown is accepted, and why (interned). It is 1
+     * where the acceptance is spent. */
+    double accepted;
+    const char *accepted_for;
 } Benchmark;
 
 typedef struct {
@@ -66,10 +70,15 @@ typedef struct {
     GHashTable *settings_by_key, *benchmarks_by_name;
 } Side;
 
+/* Before the settings in which a replayed side keeps the date and machine of its stored times. */
+#define STORED_PREFIX "stored-"
+
 /* The kinds of warning that code acts on. */
 #define WARNING_IMPLAUSIBLE "implausible"
 #define WARNING_INTERRUPTED "interrupted"
 #define WARNING_MISSING "missing"
+#define WARNING_NO_REPLAY "no-replay"
+#define WARNING_ONLY_NEW "only-new"
 #define WARNING_SHARD "shard"
 #define WARNING_UNJUDGED "samples"
 

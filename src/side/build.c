@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <unistd.h>
 
 void build_init(Build *build) {
@@ -22,6 +23,7 @@ void build_clear(Build *build) {
     g_free(build->name);
     g_free(build->directory);
     g_strfreev(build->libraries);
+    g_strfreev(build->outside);
     if (build->claim >= 0)
         close(build->claim);
 }
@@ -173,6 +175,8 @@ bool build_file(Build *build, const char *path, const char *root, const char *ho
     g_strcanon(base, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-.", '_');
     g_autofree char *name = g_strdup_printf("file-%.16s-%.64s.so", hash, base);
     g_autofree char *module = project_scratch(root, name);
+    /* A linker that outlived a killed run may still be writing that run's. */
+    g_autofree char *partial = g_strdup_printf("%s.%d", module, getpid());
 
     g_auto(GStrv) first_words = NULL;
     g_auto(GStrv) last_words = NULL;
@@ -181,11 +185,14 @@ bool build_file(Build *build, const char *path, const char *root, const char *ho
         return false;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)first_words);
-    g_strv_builder_add_many(words, recorded, include, source, "-o", module, NULL);
+    g_strv_builder_add_many(words, recorded, include, source, "-o", partial, NULL);
     g_strv_builder_addv(words, (const char **)last_words);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     g_autofree char *output = tool_output((Launch){.argv = (const char **)argv}, error);
-    if (output)
-        g_ptr_array_add(build->modules, g_steal_pointer(&module));
-    return output;
+    if (!output)
+        return false;
+    if (rename(partial, module) != 0)
+        return fail(error, "cannot create %s: %s", module, g_strerror(errno));
+    g_ptr_array_add(build->modules, g_steal_pointer(&module));
+    return true;
 }

@@ -8,9 +8,10 @@ typedef struct {
     GPtrArray *modules;  /* absolute paths; the first holds the operators */
     GPtrArray *optional; /* versions that are built only when named */
     char *absent;        /* why nothing can be built for the device, or NULL */
-    /* From a user's own build command; otherwise NULL, NULL and -1. */
+    /* From a user's own build command; otherwise NULL and -1. */
     char *directory;  /* where it ran */
     char **libraries; /* the shared objects that it made */
+    char **outside;   /* code that it read from outside the repository and the system */
     int claim;        /* while this is open, they are not cleared away */
     char *name;       /* of the folder in the cache that holds all this */
     SideKind kind;

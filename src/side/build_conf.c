@@ -1,5 +1,6 @@
 #include "side/build_conf.h"
 
+#include "side/build_inputs.h"
 #include "source/conf.h"
 #include "source/git.h"
 #include "source/project.h"
@@ -76,14 +77,15 @@ static bool lay_overlay(const BuildRequest *request, const Conf *conf, const cha
     return succeeded(TOOL(NULL, error, "rm", "-rf", today));
 }
 
-static bool run_command(const BuildRequest *request, const Conf *conf, const char *directory,
-                        GError **error) {
+static bool run_command(const BuildRequest *request, const Conf *conf, const char *place,
+                        const char *directory, GError **error) {
     const char *inherited = g_getenv("CPATH");
     g_autofree char *headers =
         g_strconcat("CPATH=", request->home, "/include", inherited ? ":" : "", inherited, NULL);
     g_autofree char *script = g_strconcat("exec >&2; ", conf->build ?: "", NULL);
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     g_strv_builder_add(all, headers);
+    inputs_watch(place, all);
     if (request->variables)
         g_strv_builder_addv(all, (const char **)request->variables);
     g_auto(GStrv) settings = g_strv_builder_end(all);
@@ -121,6 +123,8 @@ static bool make_anew(const BuildRequest *request, const char *place, const char
     g_autofree char *copy = g_canonicalize_filename(COPY, place);
     g_autofree char *start = g_build_filename(place, "started", NULL);
     g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
+    /* First, so that half of an old build is never taken for a whole one. */
+    g_unlink(receipt);
     if (!succeeded(TOOL(NULL, error, "rm", "-rf", place)) ||
         !store_extract(request->root, request->trees, copy, error))
         return false;
@@ -134,7 +138,9 @@ static bool make_anew(const BuildRequest *request, const char *place, const char
         g_autofree char *path = g_canonicalize_filename(*module, directory);
         g_unlink(path);
     }
-    if (!g_file_set_contents(start, "", 0, error) || !run_command(request, conf, directory, error))
+    if (!g_file_set_contents(start, "", 0, error) ||
+        !run_command(request, conf, place, directory, error) ||
+        !inputs_keep(place, top, request->home, error))
         return false;
     g_autofree char *libraries = TOOL(NULL, error, "find", copy, "-newer", start, "(", "-name",
                                       "*.so", "-o", "-name", "*.so.*", ")");
@@ -147,6 +153,10 @@ static bool collect(Build *build, const BuildRequest *request, const char *place
     g_autoptr(Conf) conf = conf_for(request, build->directory, error);
     if (!conf || !g_file_get_contents(receipt, &libraries, NULL, error))
         return false;
+    g_autofree char *top = store_top(request->root);
+    if (request->is_revision && !inputs_check_revision(place, top, error))
+        return false;
+    build->outside = inputs_outside(place);
     build->kind = conf->kind;
     build->command = g_strdup(conf->command);
     build->libraries = g_strsplit(libraries, "\n", -1);
@@ -182,18 +192,37 @@ static void remove_old_builds(const char *place) {
     }
 }
 
+static bool is_in_use(const char *receipt) {
+    int claim = open(receipt, O_RDWR | O_CLOEXEC);
+    bool used = claim >= 0 && flock(claim, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (claim >= 0)
+        g_close(claim, NULL);
+    return used;
+}
+
+/* A build that is out of date may still be running, and then its successor goes beside it. */
+static char *choose_place(const char *first, bool *is_built) {
+    for (guint turn = 0;; turn++) {
+        g_autofree char *place = g_strdup_printf("%s-%u", first, turn);
+        g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
+        *is_built = g_file_test(receipt, G_FILE_TEST_EXISTS) && inputs_unchanged(place);
+        if (*is_built || !is_in_use(receipt))
+            return g_steal_pointer(&place);
+    }
+}
+
 bool build_by_conf(Build *build, const BuildRequest *request, GError **error) {
     g_autoptr(Conf) today = conf_read(request->root, error);
     g_autofree char *overlay = today ? overlay_digest(request->root, error) : NULL;
     if (!overlay)
         return false;
-    g_autofree char *place = place_for(request, today, overlay);
-    g_autofree char *receipt = g_build_filename(place, RECEIPT, NULL);
+    bool is_built = false;
+    g_autofree char *first = place_for(request, today, overlay);
+    g_autofree char *place = choose_place(first, &is_built);
     g_autofree char *prefix = GIT(request->root, NULL, "rev-parse", "--show-prefix");
     build->name = g_path_get_basename(place);
     build->directory = g_build_filename(place, COPY, prefix, NULL);
-    bool built = (g_file_test(receipt, G_FILE_TEST_EXISTS) ||
-                  make_anew(request, place, build->directory, error)) &&
+    bool built = (is_built || make_anew(request, place, build->directory, error)) &&
                  collect(build, request, place, error);
     remove_old_builds(place);
     return built;

@@ -60,6 +60,7 @@ static bool read_stored(LiveSide *live, GError **error) {
     if (!trees_from_side(side, &live->trees))
         return fail_as(error, ERROR_UNNAMED_SOURCE,
                        "%s names no git trees, so it cannot be replayed", live->source);
+    live->origin = origin_of_log(live->root, live->source, side, &live->trees);
     const char *version = side_get(side, "version");
     if (!version || *live->version)
         return true;
@@ -69,14 +70,18 @@ static bool read_stored(LiveSide *live, GError **error) {
 }
 
 static bool name_trees(LiveSide *live, const char *root, GError **error) {
-    return is_file(live->source) ? read_stored(live, error)
-                                 : trees_of_revision(root, live->source, &live->trees, error);
+    if (is_file(live->source))
+        return read_stored(live, error);
+    live->origin = origin_of_revision(root, live->source);
+    return trees_of_revision(root, *live->origin.commit ? live->origin.commit : live->source,
+                             &live->trees, error);
 }
 
 static bool build_own_project(LiveSide *live, const SideRequest *request, GError **error) {
     Trees current;
-    BuildRequest wanted = {request->root, request->home, *live->source ? &live->trees : &current,
-                           request->variables, request->separate};
+    BuildRequest wanted = {
+        request->root,      request->home,     *live->source ? &live->trees : &current,
+        request->variables, request->separate, *live->source};
     bool built = *live->source || trees_of_working_tree(request->root, &current, error);
     for (int i = 0; built && i < live->target_count; i++)
         built =
@@ -126,6 +131,8 @@ static bool build_targets(LiveSide *live, const SideRequest *request, GError **e
     }
     if (*source && !is_code(source) && !name_trees(live, request->root, error))
         return false;
+    if (!*source)
+        live->origin = origin_of_working_tree(request->root);
     const char *name = *source ? source : "the working tree";
     progress("building %s", name);
     bool built = is_code(source) ? build_one_file(live, request, error)
@@ -311,6 +318,55 @@ const char *target_absent(const Target *target) {
     return target->build.absent ? target->build.absent : target->catalog->absent;
 }
 
+/* OPERATOR=VERSION for each operator that it can run, with spaces between. */
+static void describe_versions(const LiveSide *live, Side *side) {
+    const Target *target = &live->targets[0];
+    g_autoptr(GPtrArray) pairs = names_new();
+    for (guint i = 0; i < target->catalog->versions->len; i++) {
+        const CatalogVersion *version =
+            &g_array_index(target->catalog->versions, CatalogVersion, i);
+        g_autofree char *pair = g_strconcat(version->op, "=", version->name, NULL);
+        if (g_str_equal(version->device, target->device) && !g_str_equal(version->op, "*") &&
+            (*live->version ? g_str_equal(version->name, live->version) : version->current))
+            names_add(pairs, pair);
+    }
+    g_ptr_array_add(pairs, NULL);
+    g_autofree char *text = g_strjoinv(" ", (char **)pairs->pdata);
+    if (*text)
+        side_set(side, "versions", text);
+}
+
+static void describe_stored(const Side *stored, Side *side) {
+    static const char *const keys[] = {"date", "cpu", "isa", "threads"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        g_autofree char *key = g_strconcat(STORED_PREFIX, keys[i], NULL);
+        if (side_get(stored, keys[i]))
+            side_set(side, key, side_get(stored, keys[i]));
+    }
+    if (side_get(stored, "note"))
+        side_set(side, "note", side_get(stored, "note"));
+}
+
+void live_side_warn(const LiveSide *live, const char *label, GPtrArray *warnings) {
+    if (live->origin.stand_in)
+        warnings_add(
+            warnings, "stand-in", NULL,
+            "git lacks the source that %s timed, as after a rebase or a squash, so this "
+            "replays commit %.10s, which last changed the log. A slowdown made between the "
+            "two is not seen; record the log again to end this warning",
+            live->source, live->origin.commit);
+    char **outside = live->target_count ? live->targets[0].build.outside : NULL;
+    g_autofree char *more = outside && *outside && outside[1]
+                                ? g_strdup_printf(" and %u more", g_strv_length(outside) - 1)
+                                : NULL;
+    if (outside && *outside && *live->source)
+        warnings_add(
+            warnings, "outside", NULL,
+            "%s%sits build read code that git does not hold: %s%s. That is today's on both "
+            "sides, so a change to it is checked but not compared",
+            label ?: "", label ? ": " : "", *outside, more ?: "");
+}
+
 void live_side_describe(const LiveSide *live, Side *side) {
     side_set(side, "source", *live->source ? live->source : "working tree");
     if (live->version && *live->version)
@@ -318,11 +374,15 @@ void live_side_describe(const LiveSide *live, Side *side) {
     if (live->variables && *live->variables)
         side_set(side, "variables", live->variables);
     trees_to_side(&live->trees, side);
+    origin_to_side(&live->origin, side);
+    if (live->stored)
+        describe_stored(stored_side(live->stored), side);
     if (live->kind != SIDE_MODULES)
         return;
     const Target *first = &live->targets[0];
     const GPtrArray *here = first->catalog->isas_here;
     g_autofree char *devices = g_strjoin(",", first->device, live->targets[1].device, (char *)NULL);
+    describe_versions(live, side);
     side_set(side, "device", devices);
     side_format(side, "threads", "%d", first->job_side.threads);
     side_set(side, "isa", *first->job_side.isa ? first->job_side.isa : here->pdata[here->len - 1]);

@@ -4,6 +4,7 @@
 
 #include "side/build.h"
 #include "side/catalog.h"
+#include "source/origin.h"
 #include "source/store.h"
 
 enum { MAX_DEVICES = 2 };
@@ -41,6 +42,7 @@ typedef struct {
     bool prebuilt;       /* abba was handed a module, so its flags are nobody's experiment */
     bool idle_variables; /* they changed nothing in its build */
     Trees trees;
+    Origin origin;
     Record *stored; /* the log that it replays, or NULL */
     /* Of a side that lists its own cases: its shell command, or the path of its Python benchmarks;
      * where to run that, or NULL for here; and K=V for its environment, or NULL. */
@@ -61,6 +63,9 @@ bool side_lists_cases(const char *root, const char *side);
 
 /* Sets the settings that say what it is and how it was built. */
 void live_side_describe(const LiveSide *live, Side *side);
+
+/* Warns where the code that it runs is not quite the code that it names. `label` may be NULL. */
+void live_side_warn(const LiveSide *live, const char *label, GPtrArray *warnings);
 
 /* Its trees, which for the working tree are stored now. Empty for a file, or without git. */
 Trees live_side_trees(const LiveSide *live);

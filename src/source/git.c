@@ -2,8 +2,7 @@
 
 #include <glib/gstdio.h>
 
-char *git_output(const char *directory, const char *index, const char *const *words, char **paths,
-                 GError **error) {
+static char *run_git(Launch launch, const char *const *words, char **paths, GError **error) {
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     g_strv_builder_add_many(all, "git", "--no-optional-locks", "-c", "core.splitIndex=false", "-c",
                             "core.sparseCheckout=false", "-c", "core.quotePath=false", NULL);
@@ -11,10 +10,46 @@ char *git_output(const char *directory, const char *index, const char *const *wo
     if (paths)
         g_strv_builder_addv(all, (const char **)paths);
     g_auto(GStrv) argv = g_strv_builder_end(all);
-    return tool_output((Launch){.argv = (const char **)argv,
-                                .directory = directory,
-                                .settings = (const char *[]){index, NULL}},
-                       error);
+    launch.argv = (const char **)argv;
+    return tool_output(launch, error);
+}
+
+char *git_output(const char *directory, const char *index, const char *const *words, char **paths,
+                 GError **error) {
+    return run_git((Launch){.directory = directory, .settings = (const char *[]){index, NULL}},
+                   words, paths, error);
+}
+
+char *git_feed(const char *directory, const char *input, const char *const *words, GError **error) {
+    return run_git((Launch){.directory = directory, .input = input}, words, NULL, error);
+}
+
+static bool has_git_above(const char *directory) {
+    g_autofree char *path = g_canonicalize_filename(directory, NULL);
+    for (char *slash = strchr(path, '\0'); slash; slash = strrchr(path, '/')) {
+        *slash = '\0';
+        g_autofree char *own = g_strconcat(path, "/.git", NULL);
+        if (g_file_test(own, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
+bool git_check_access(const char *directory, GError **error) {
+    g_autoptr(GError) refusal = NULL;
+    return succeeded(GIT(directory, &refusal, "rev-parse", "--git-dir")) ||
+           !has_git_above(directory) ||
+           fail(error, "cannot read the git repository of %s: %s", directory, refusal->message);
+}
+
+bool git_is_shallow(const char *directory) {
+    g_autofree char *answer = GIT(directory, NULL, "rev-parse", "--is-shallow-repository");
+    return g_strcmp0(answer, "true") == 0;
+}
+
+char *git_file_at(const char *commit, const char *directory, const char *path) {
+    g_autofree char *name = g_strconcat(commit, ":./", path, NULL);
+    return GIT(directory, NULL, "cat-file", "blob", name);
 }
 
 bool git_is_object_id(const char *text) {

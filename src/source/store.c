@@ -2,6 +2,7 @@
 
 #include "source/conf.h"
 #include "source/git.h"
+#include "source/links.h"
 #include "source/project.h"
 
 #include <errno.h>
@@ -64,7 +65,9 @@ static char **conf_sources(const char *root, const char *top, GError **error) {
     g_autoptr(GStrvBuilder) specs = g_strv_builder_new();
     for (char **source = conf->sources; source && *source; source++) {
         g_autofree char *path = g_canonicalize_filename(*source, root);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        /* A sparse checkout may lack it. */
+        if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
+            !succeeded(git_resolve(root, "HEAD:./", *source))) {
             fail(error, CONF_FILE ": the source '%s' is no file or directory%s", *source,
                  strpbrk(*source, "*?") ? "; name a directory, since patterns are not expanded"
                                         : "");
@@ -96,9 +99,12 @@ static bool make_store(Store *store, GError **error) {
         g_file_get_contents(lines[3], &excluded, NULL, NULL);
     }
     g_autofree char *patterns = g_strconcat(store->whole ? PRODUCTS : "", excluded, NULL);
-    /* Whoever made this one was killed, since the store's own lock is ours. */
-    g_autofree char *stale = g_build_filename(store->path, "index.lock", NULL);
-    g_unlink(stale);
+    /* Whoever made these was killed, since the store's own lock is ours. */
+    static const char *const locks[] = {"index.lock", "config.lock", "HEAD.lock"};
+    for (size_t i = 0; i < G_N_ELEMENTS(locks); i++) {
+        g_autofree char *stale = g_build_filename(store->path, locks[i], NULL);
+        g_unlink(stale);
+    }
     return succeeded(GIT(store->top, error, "init", "--quiet", "--bare", "--template=",
                          "--object-format", tracked ? lines[0] : "sha1", store->path)) &&
            write_in_store(store, "objects/info/alternates", tracked ? lines[2] : "", error) &&
@@ -159,6 +165,26 @@ static bool add_staged(const Store *store, const char *head, GError **error) {
                                "--pathspec-file-nul", "--pathspec-from-file", list)));
 }
 
+/* A file that a sparse checkout leaves out is not deleted: it is as the user's index has it. A line
+ * of the listing is "TAG MODE ID STAGE\tPATH", with any odd path quoted. */
+static bool add_left_out(const Store *store, GError **error) {
+    g_autofree char *listing =
+        store->own && store->whole ? GIT(store->top, NULL, "ls-files", "-t", "--stage") : NULL;
+    g_autoptr(GString) entries = g_string_new(NULL);
+    for (char *rest = listing, *line; (line = strsep(&rest, "\n"));) {
+        const char *name = g_str_has_prefix(line, "S ") ? strchr(line, '\t') : NULL;
+        if (!name++)
+            continue;
+        g_autofree char *inner = g_strndup(name + 1, MAX(strlen(name), 2) - 2);
+        g_autofree char *plain = *name == '"' ? g_strcompress(inner) : g_strdup(name);
+        g_autofree char *path = g_build_filename(store->top, plain, NULL);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+            g_string_append_printf(entries, "%s\n", line + 2);
+    }
+    const char *const words[] = {"--git-dir", store->path, "update-index", "--index-info", NULL};
+    return !entries->len || succeeded(git_feed(store->top, entries->str, words, error));
+}
+
 static char *store_working_tree(const Store *store, GError **error) {
     g_autofree char *head = git_resolve(store->top, "HEAD", ":./");
     bool added = (!store->whole || check_submodules(store, error)) &&
@@ -166,8 +192,9 @@ static char *store_working_tree(const Store *store, GError **error) {
                                     head ? head : store->empty_tree)) &&
                  succeeded(IN_STORE_ON(store, store->whole ? NULL : store->sources, error, "add",
                                        "--all", "--")) &&
-                 add_staged(store, head ? "HEAD" : store->empty_tree, error);
-    return added ? IN_STORE(store, error, "write-tree") : NULL;
+                 add_staged(store, head ? "HEAD" : store->empty_tree, error) &&
+                 add_left_out(store, error);
+    return added ? IN_STORE(store, error, "write-tree", "--missing-ok") : NULL;
 }
 
 bool trees_of_working_tree(const char *root, Trees *trees, GError **error) {
@@ -196,6 +223,8 @@ char *overlay_digest(const char *root, GError **error) {
 
 /* A CI server's clone seldom has the branch that a user would name. */
 static bool no_revision(const char *root, const char *revision, GError **error) {
+    if (!git_check_access(root, error))
+        return false;
     g_autofree char *remote = g_strconcat("origin/", revision, NULL);
     g_autofree char *shallow = GIT(root, NULL, "rev-parse", "--is-shallow-repository");
     g_autofree char *hint = NULL;
@@ -230,7 +259,7 @@ static char *changed_sources(const char *root, GError **error) {
                       "--untracked-files=all", "--");
     g_auto(Store) store = {0};
     g_autofree char *head = git_resolve(root, "HEAD", "^{tree}");
-    if (!head)
+    if (!head && git_check_access(root, error))
         fail(error, "a baseline is replayed from git: commit the project first");
     g_autofree char *tree =
         head && store_open(&store, root, error) ? store_working_tree(&store, error) : NULL;
@@ -257,8 +286,7 @@ static const char *holder_of(const Store *store, const char *tree) {
 }
 
 /* The commit that brought a baseline in nearly always has the sources that it timed. */
-static bool find_equal(const Store *store, const char *root, Trees *wanted, const char *lost,
-                       GError **error) {
+static bool find_equal(const Store *store, const char *root, Trees *wanted, const char *lost) {
     g_autofree char *current = store_working_tree(store, NULL);
     g_autofree char *past = store->whole ? GIT(root, NULL, "log", "--all", "--no-show-signature",
                                                "--format=%T", "--", "baselines")
@@ -271,14 +299,49 @@ static bool find_equal(const Store *store, const char *root, Trees *wanted, cons
             return true;
         }
     }
-    if (holder_of(store, lost))
-        return true;
+    return holder_of(store, lost);
+}
+
+static bool explain_loss(const Store *store, const char *root, const char *tree, GError **error) {
     if (project_kind(root) == PROJECT_INSTALLED)
         return fail_as(error, ERROR_NO_HISTORY,
                        "it timed other kernels than the installed ones, and an installation has no "
                        "git history");
+    if (!git_check_access(root, error))
+        return false;
+    const char *first =
+        !store->own ? "git clone               work in a clone, since this is no git repository"
+        : git_is_shallow(root)
+            ? "git fetch --unshallow   fetch the history, since this clone is shallow"
+            : "git fetch               fetch the commit that it timed, if that was pushed; no "
+              "commit here holds this log";
     return fail_as(error, ERROR_LOST_SOURCE,
-                   "git has no tree %.12s here, and the working tree is not that content", lost);
+                   "git has no tree %.12s here, and the working tree is not that content. Ways "
+                   "out:\n  %s\n  %s record a new baseline%s",
+                   tree, first,
+                   store->whole ? "abba run --baseline    " : "make baseline          ",
+                   store->own ? "" : ", once the project is committed");
+}
+
+bool store_recover(const char *root, Trees *trees) {
+    g_auto(Store) store = {0};
+    bool held =
+        trees->whole == (project_kind(root) == PROJECT_OWN) && store_open(&store, root, NULL);
+    for (int i = 0; held && i < (store.whole ? 1 : 2); i++)
+        held = holder_of(&store, trees->ids[i]) || find_equal(&store, root, trees, trees->ids[i]);
+    return held;
+}
+
+char *store_query(const char *root, const char *const *words) {
+    g_auto(Store) store = {0};
+    if (!store_open(&store, root, NULL))
+        return NULL;
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_strv_builder_add_many(all, "--git-dir", store.path, "--work-tree", ".", NULL);
+    g_strv_builder_addv(all, (const char **)words);
+    g_auto(GStrv) argv = g_strv_builder_end(all);
+    return git_output(store.top, NULL, (const char **)argv, store.whole ? store.sources : NULL,
+                      NULL);
 }
 
 bool store_extract(const char *root, const Trees *trees, const char *target, GError **error) {
@@ -294,11 +357,12 @@ bool store_extract(const char *root, const Trees *trees, const char *target, GEr
         const char *folder = store.whole ? NULL : checkout_folders[i];
         g_autofree char *top = g_build_filename(store.top, folder, NULL);
         g_autofree char *place = g_build_filename(target, folder, NULL);
-        done = (holder_of(&store, found.ids[i]) ||
-                find_equal(&store, root, &found, trees->ids[i], error)) &&
-               git_extract(holder_of(&store, found.ids[i]), top, found.ids[i], place, error);
+        done =
+            (holder_of(&store, found.ids[i]) || find_equal(&store, root, &found, trees->ids[i]) ||
+             explain_loss(&store, root, trees->ids[i], error)) &&
+            git_extract(holder_of(&store, found.ids[i]), top, found.ids[i], place, error);
     }
-    return done;
+    return done && links_confine(target, store.top, store.whole, error);
 }
 
 char *store_snapshot(const char *root, const Trees *trees, GError **error) {

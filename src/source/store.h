@@ -21,6 +21,13 @@ char *overlay_digest(const char *root, GError **error);
  * same sources serve. */
 bool store_extract(const char *root, const Trees *trees, const char *target, GError **error);
 
+/* Whether they can be extracted. They may become others with the same sources. */
+bool store_recover(const char *root, Trees *trees);
+
+/* What git prints for these words, where it knows every stored tree; NULL if it fails. The words
+ * end with "--", and the project's sources follow. The caller frees it. */
+char *store_query(const char *root, const char *const *words);
+
 /* The directory that holds a checkout's trees, extracted once. The caller frees it. */
 char *store_snapshot(const char *root, const Trees *trees, GError **error);
 

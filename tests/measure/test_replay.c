@@ -77,7 +77,8 @@ static void without_history_only_the_same_content_replays(void **state) {
     expect("mkdir ../tarball && git archive HEAD | tar -xC ../tarball && cd ../tarball && " PERF
            "--rounds 1",
            0, "paired");
-    expect("cd ../tarball && rm -r build && " SLOW_DOWN " && " PERF, 2, "git fetch --unshallow");
+    expect("cd ../tarball && rm -r build && " SLOW_DOWN " && " PERF, 2,
+           "this is no git repository");
     expect("cd ../tarball && " PERF "--no-replay", 1, "\"margin\": 0.5");
 }
 

@@ -100,6 +100,13 @@ class Workflows(unittest.TestCase):
             return Job(template, self.origin, self.scratch,
                        edits | {"PATH": first.environment["PATH"]}, done=["Install abba"]), tip
 
+        # The line comes with the pull request; in the base it would be spent.
+        git(self.origin, "checkout", "--quiet", "main")
+        accepted = kernel.parent / "baselines/accepted"
+        accepted.parent.mkdir()
+        accepted.write_text("blur/* 100000x it is safer\n")
+        self.assert_reported(*next_job(STATEMENT, SLOW), 0, "slower, as accepted")
+
         self.assert_reported(*next_job(STATEMENT, "y[i] = x[i];"), 3, "failed")
         self.assert_not_compared(next_job(STATEMENT, "y[i] = undeclared;")[0], "undeclared")
         git(self.origin, "checkout", "--quiet", "main")

@@ -1,3 +1,4 @@
+#include "cli/acceptance.h"
 #include "cli/baseline.h"
 #include "log/log.h"
 #include "system/terminal.h"
@@ -50,8 +51,11 @@ static bool run_main(Invocation *call, GError **error) {
     if (!flag_text(call, "output") == !baseline)
         return fail(error, "give either -o LOG or --baseline; see `abba run --help`");
     if (baseline && first_given(call, "side filter"))
-        return fail(error,
-                    "a baseline is the whole suite on the working tree: drop --side and --filter");
+        return fail(error, "a baseline is the whole suite on the working tree: drop --side and "
+                           "--filter. To accept a "
+                           "slowdown of some cases, use `abba perf --filter GLOB --accept REASON`");
+    if (!baseline)
+        ignore_flags(call, "fresh", "only a baseline keeps earlier times");
     g_auto(Live) live = {0};
     if (!live_start(&live, call, call->operands[0], LIVE_OWN_CASES, error) ||
         (baseline && !trees_of_head(live.root, &(Trees){0}, error)))
@@ -59,7 +63,8 @@ static bool run_main(Invocation *call, GError **error) {
     g_autofree char *path = baseline ? baseline_path(&live) : g_strdup(flag_text(call, "output"));
     g_autoptr(LiveSide) side =
         check_path(path, error) ? live_side_open(&live.request, error) : NULL;
-    if (!side)
+    g_autoptr(GArray) accepted = side ? acceptance_of_side(side, error) : NULL;
+    if (!accepted)
         return false;
     /* Without git there are no trees to name, and the log is still good for `compare`. */
     side->trees = live_side_trees(side);
@@ -70,11 +75,18 @@ static bool run_main(Invocation *call, GError **error) {
     g_autofree char *note = g_strdup(flag_text(call, "note") ?: "");
     if (*g_strstrip(note))
         side_set(record_side(record, 0), "note", note);
+    acceptance_to_side(accepted, record_side(record, 0));
+    live_side_warn(side, NULL, record->warnings);
+    if (g_strcmp0(side->origin.uncommitted, "yes") == 0)
+        notice(
+            "warning: this log timed uncommitted changes to commit %.10s, so only this clone can "
+            "replay it until they are committed as they are",
+            side->origin.commit);
 
     Gate gate = account_for(record);
     /* This comes before the saving, so that Ctrl-C during it still keeps the old baseline. */
     if (baseline && !gate_ruling(&gate).status)
-        show_what_moved(&live, path, side, record);
+        renew_baseline(&live, path, side, record, flag_text(call, "fresh"));
     gate.interrupted = is_interrupted();
     call->status = gate_ruling(&gate).status;
     return save(record, path,
@@ -82,6 +94,6 @@ static bool run_main(Invocation *call, GError **error) {
 }
 
 COMMAND(run, "record one side in a log", "[SUITE] -o LOG", 0, 1,
-        "output baseline note exec filter" SIDE_FLAGS TIMING_FLAGS,
+        "output baseline fresh note exec filter" SIDE_FLAGS TIMING_FLAGS,
         .summary = "Check and time one side, ten rounds a case, and write a log.",
         "abba run quick --side @v2 -o v2.log");

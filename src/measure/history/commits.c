@@ -37,7 +37,8 @@ Revision *commit_named(Timeline *timeline, const char *root, const char *name, G
     g_autofree char *object = git_resolve(root, name, "");
     g_autofree char *id = git_is_object_id(object) ? git_resolve(root, object, "^{commit}") : NULL;
     if (!id) {
-        fail(error, "git knows no commit '%s' in %s", name, root);
+        if (git_check_access(root, error))
+            fail(error, "git knows no commit '%s' in %s", name, root);
         return NULL;
     }
     g_autofree char *line = GIT(root, error, LIST_COMMITS, "--max-count=1", id, "--");
@@ -87,8 +88,8 @@ static Revision *fork_of(Timeline *timeline, const char *root, Revision *start, 
                          GError **error) {
     g_autofree char *base = GIT(root, NULL, "merge-base", start->id, end->id);
     if (!base)
-        fail(error, "%s and %s share no history; in a shallow clone, run `git fetch --unshallow`",
-             start->label, end->label);
+        fail(error, "%s and %s share no history%s", start->label, end->label,
+             git_is_shallow(root) ? " in this shallow clone: run `git fetch --unshallow`" : "");
     else if (start != end && g_str_equal(base, end->id))
         fail(error, "%s is older than %s: give the older commit first", end->label, start->label);
     else

@@ -33,28 +33,6 @@ void mark_intended(const LiveSide *const *live, Record *record) {
         side_set(sides[s], "vary", keys->str);
 }
 
-/* A case that the baseline holds and the suite no longer lists must show as removed. */
-static void add_removed(const Plan *plan, const LiveSide *before, Side *side) {
-    if (!before->stored ||
-        g_strcmp0(side_get(stored_side(before->stored), "suite"), plan->suite->name))
-        return;
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < plan->suite->cases->len; i++)
-        g_hash_table_add(listed, ((Case *)plan->suite->cases->pdata[i])->name);
-    const GPtrArray *stored = stored_side(before->stored)->benchmarks;
-    for (guint i = 0; i < stored->len; i++) {
-        const Benchmark *old = stored->pdata[i];
-        const char *device = g_strrstr(old->name, "/device=");
-        g_autofree char *name =
-            device ? g_strndup(old->name, device - old->name) : g_strdup(old->name);
-        for (int step = 1; step <= step_count(plan) && !g_hash_table_contains(listed, name);
-             step++) {
-            g_autofree char *full = name_at_step(plan, old->name, step);
-            side_benchmark(side, full)->stored_ns = summarize(old).median_ns;
-        }
-    }
-}
-
 static void describe_sweep(const Plan *plan, Record *record) {
     g_autofree char *later = g_strjoinv(",", plan->steps + 1);
     side_set(record_side(record, 0), plan->sweep, plan->steps[0]);
@@ -90,8 +68,6 @@ void describe_modules(const LiveRun *run) {
         describe_sweep(plan, record);
     note_shared_runtime(run->sides, record);
     mark_intended(run->sides, record);
-    if (plan->cases->len == plan->suite->cases->len && plan->shard.index <= 1)
-        add_removed(plan, run->sides[0], record_side(record, 0));
 }
 
 /* Rates per nanosecond, set well above the best that is sold, so that only the impossible is

@@ -1,6 +1,7 @@
 /* The web page of a comparison: all of it but the table of cases. */
 #include "report/comparison/html.h"
 #include "report/comparison/comparison.h"
+#include "report/comparison/facts.h"
 #include "report/comparison/usage.h"
 #include "report/write/escape.h"
 #include "report/write/phrases.h"
@@ -45,20 +46,14 @@ static char *headline_of(const Comparison *comparison, const GPtrArray *results)
     return phrase_headline(comparison, first, name);
 }
 
-static void add_fact(GString *out, const char *term, const char *text) {
-    if (text && *text)
-        markup(out, "<dt>%s</dt><dd>%s</dd>\n", term, text);
-}
-
 static void add_facts(GString *out, const Review *review) {
-    const Comparison *comparison = review->subject;
-    g_autofree char *before = phrase_side(comparison->before);
-    g_autofree char *after = phrase_side(comparison->after);
-    g_autofree char *setup = phrase_setup(comparison->before, comparison->after);
+    g_autoptr(GPtrArray) facts = comparison_facts(review->subject);
     markup(out, "<dl>\n");
-    add_fact(out, "before", before);
-    add_fact(out, "after", after);
-    add_fact(out, "on", setup);
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = facts->pdata[i];
+        g_autofree char *text = fact_text(fact);
+        markup(out, "<dt>%s</dt><dd>%s</dd>\n", fact->label, text);
+    }
     markup(out, "<dt>to reproduce</dt><dd><code id=\"command\">%s</code></dd>\n</dl>\n",
            review->command);
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 
 static void put_result(json_object *object, const Result *result) {
-    const Benchmark *before = result->before.benchmark;
+    const Benchmark *before = result->before.benchmark, *after = result->after.benchmark;
     json_put_string(object, "name", result->name);
     json_put_string(object, "before_name", before ? before->name : NULL);
     json_put_string(object, "verdict", verdict_name(result->verdict));
@@ -17,6 +17,9 @@ static void put_result(json_object *object, const Result *result) {
     json_put_number(object, "corrected_high", result->corrected_high);
     json_put_number(object, "p_mann_whitney", result->p_mann_whitney);
     json_put_number(object, "stored_ns", before ? before->stored_ns : NAN);
+    json_put_number(object, "accepted_ratio", after ? after->accepted : NAN);
+    json_put_string(object, "accepted_for", after ? after->accepted_for : NULL);
+    json_object_object_add(object, "excused", json_object_new_boolean(result->excused));
     json_put_summary(json_put_object(object, "before"), &result->before);
     json_put_summary(json_put_object(object, "after"), &result->after);
     json_put_usage(object, result);

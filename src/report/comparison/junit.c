@@ -1,5 +1,6 @@
 /* JUnit XML, in the dialect of Jenkins's junit-10.xsd: a test for each case. */
 #include "report/comparison/comparison.h"
+#include "report/comparison/facts.h"
 #include "report/write/escape.h"
 #include "report/write/phrases.h"
 
@@ -34,10 +35,11 @@ static void add_test(Tests *tests, Test test) {
     tests->endings[test.ending]++;
 }
 
-static TestEnding ending_of(const Review *review, Verdict verdict) {
-    if (gate_refuses(&review->gate, verdict))
+static TestEnding ending_of(const Review *review, const Result *result) {
+    Verdict verdict = result->verdict;
+    if (gate_refuses(&review->gate, result))
         return verdict == VERDICT_FAILED ? TEST_ERROR : TEST_FAILURE;
-    return verdict == VERDICT_SAME || verdict == VERDICT_FASTER ? TEST_PASSED : TEST_SKIPPED;
+    return verdict == VERDICT_SAME || is_flag(verdict) ? TEST_PASSED : TEST_SKIPPED;
 }
 
 /* "slower: +10.0% [+9.8%, +10.2%], from 1.000 µs to 1.100 µs" */
@@ -61,7 +63,7 @@ static void add_cases(Tests *tests, const Review *review, const char *suite) {
     for (guint i = 0; i < results->len; i++) {
         const Result *result = &g_array_index(results, Result, i);
         g_autofree char *message = phrase_result(result, implausible);
-        add_test(tests, (Test){suite, result->name, ending_of(review, result->verdict),
+        add_test(tests, (Test){suite, result->name, ending_of(review, result),
                                verdict_name(result->verdict), message});
     }
 }
@@ -83,6 +85,12 @@ static void add_configurations_test(Tests *tests, const Comparison *comparison) 
 static void add_output(GString *out, const Review *review) {
     const GPtrArray *warnings = ((const Comparison *)review->subject)->warnings;
     markup(out, "    <system-out>%s\n", review->command);
+    g_autoptr(GPtrArray) facts = comparison_facts(review->subject);
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = facts->pdata[i];
+        g_autofree char *text = fact_text(fact);
+        markup(out, "%s: %s\n", fact->label, text);
+    }
     for (guint i = 0; i < warnings->len; i++) {
         const Warning *warning = warnings->pdata[i];
         markup(out, "warning (%s): %s%s%s\n", warning->kind,

@@ -1,18 +1,17 @@
 /* The report of a comparison, for a terminal or as Markdown. */
 #include "report/comparison/comparison.h"
+#include "report/comparison/facts.h"
 #include "report/comparison/usage.h"
 #include "report/write/phrases.h"
 
 enum { NAME_COLUMNS = 52, REASONS_OF_A_VERDICT = 8 };
 
 static void add_sides(Document *document, const Comparison *comparison) {
-    g_autofree char *before = phrase_side(comparison->before);
-    g_autofree char *after = phrase_side(comparison->after);
-    if (before)
-        document_item(document, "before", before, NULL);
-    if (after)
-        document_item(document, "after", after, NULL);
-    list_setup(document, comparison->before, comparison->after);
+    g_autoptr(GPtrArray) facts = comparison_facts(comparison);
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = facts->pdata[i];
+        document_item(document, fact->label, fact->name, fact->text);
+    }
 }
 
 /* Those from `first` on. */
@@ -48,12 +47,13 @@ static void add_table(Document *document, const Comparison *comparison, const GP
         count_left_out(document, results, results->len - left_out);
 }
 
-/* Failed cases with their causes, and the flagged ones whose names the table shortened. */
+/* Failed cases and accepted slowdowns with their causes, and the flagged ones whose names the table
+ * shortened. */
 static void list_findings(Document *document, const GPtrArray *results, const ShortNames *names) {
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
-        if (result->verdict == VERDICT_FAILED)
-            document_item(document, "failed", result->name, result->reason);
+        if (result->verdict == VERDICT_FAILED || (is_flag(result->verdict) && result->reason))
+            document_item(document, verdict_name(result->verdict), result->name, result->reason);
         else if (is_flag(result->verdict) && !g_str_equal(result->name, names->names->pdata[i]))
             document_item(document, verdict_name(result->verdict), result->name,
                           format_change(result->ratio).text);

@@ -11,6 +11,8 @@ static int by_rank(const void *first, const void *second) {
     const Result *a = *(const Result *const *)first, *b = *(const Result *const *)second;
     if (a->verdict != b->verdict)
         return (int)a->verdict - (int)b->verdict;
+    if (a->excused != b->excused)
+        return a->excused ? 1 : -1;
     if (is_flag(a->verdict) && a->ratio != b->ratio)
         return fabs(log(a->ratio)) > fabs(log(b->ratio)) ? -1 : 1;
     return (a > b) - (a < b);
@@ -66,7 +68,8 @@ Text phrase_verdict(const Result *result, GHashTable *implausible) {
     const Benchmark *before = result->before.benchmark;
     bool doubted = g_hash_table_contains(implausible, result->name) ||
                    (before && g_hash_table_contains(implausible, before->name));
-    return format_text("%s%s", verdict_name(result->verdict), doubted ? " (implausible)" : "");
+    return format_text("%s%s%s", verdict_name(result->verdict),
+                       result->excused ? " (accepted)" : "", doubted ? " (implausible)" : "");
 }
 
 static char *phrase_change(const Result *result, const char *name) {
@@ -89,12 +92,17 @@ char *phrase_headline(const Comparison *comparison, const Result *first, const c
     g_autoptr(GHashTable) implausible = implausible_names(comparison->warnings);
     if (first->verdict == VERDICT_FASTER && g_hash_table_contains(implausible, first->name))
         return g_strdup_printf("%s has an implausible time", name);
+    if (first->verdict == VERDICT_SLOWER && first->excused)
+        return g_strdup_printf("%u of %s slower, as accepted", alike,
+                               format_count(total, "case").text);
     if (is_flag(first->verdict))
         return alike == 1 ? phrase_change(first, name)
                           : g_strdup_printf("%u of %u cases are %s", alike, total,
                                             verdict_name(first->verdict));
     if (first->verdict == VERDICT_INCONCLUSIVE)
         return g_strdup_printf("Inconclusive: %u of %s", alike, format_count(total, "case").text);
+    if (first->verdict == VERDICT_ADDED && warnings_have(comparison->warnings, WARNING_ONLY_NEW))
+        return g_strdup_printf("%s, checked and timed", format_count(alike, "new case").text);
     if (first->verdict != VERDICT_SAME)
         return g_strdup("Nothing was compared");
     return g_strdup_printf("No change as large as %g%% in %s", 100 * comparison->margin,

@@ -20,6 +20,9 @@
       <skipped message="skipped: after: needs 80 GB"/>
     </testcase>
     <system-out>abba compare - --format junit
+before: baselines/quick.log
+after: working tree
+on: 2 threads, seed 7
 </system-out>
   </testsuite>
 </testsuites>
