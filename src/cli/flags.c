@@ -56,6 +56,8 @@ static const Flag flags[] = {
     FLAG("export-json", TEXT, "FILE", "Also write the times in hyperfine's format"),
     FLAG("rename", LIST, "OLD=NEW",
          "Rewrite the before side's names; OLD is a regular expression (repeatable)"),
+    FLAG("sides", TEXT, "OLD,NEW", "The titles of the two sides' headings, columns or rows"),
+    FLAG("unit", TEXT, "UNIT", "The unit of a table's bare numbers, such as ms or ops/s"),
     FLAG("shard", TEXT, "I/N", "Run the Ith of N shares of the cases, for `abba merge`"),
     FLAG("dry-run", SWITCH, NULL, "Build both sides and list the cases; measure nothing"),
     FLAG("output", TEXT, "LOG", "The log to write; - is standard output", .letter = 'o'),

@@ -37,11 +37,37 @@ static bool describes_setup(const char *key, const char *before, const char *aft
            matches(TIMING_KEYS, key);
 }
 
+/* Google Benchmark divided real time by the number of threads until 1.9.0. Its JSON has had a
+ * library_version since 1.8.4, so JSON without one is older. The console shows neither. */
+typedef enum { THREADS_UNKNOWN, THREADS_DIVIDE, THREADS_DO_NOT_DIVIDE } ThreadedTime;
+
+static ThreadedTime threaded_time(const Side *side) {
+    const char *version = side_get(side, "library_version");
+    bool threaded = false;
+    for (guint i = 0; i < side->benchmarks->len && !threaded; i++) {
+        const char *count = strstr(((Benchmark *)side->benchmarks->pdata[i])->name, "/threads:");
+        threaded = count && g_ascii_strtoll(count + strlen("/threads:"), NULL, 10) > 1;
+    }
+    bool json =
+        side_get(side, "executable") || !g_strcmp0(side_get(side, "library_build_type"), "release");
+    if (!threaded || (version ? !matches("^v?[1-9]\\d*\\.\\d", version) : !json))
+        return THREADS_UNKNOWN;
+    return !version || matches("^v?1\\.[0-8]\\b", version) ? THREADS_DIVIDE : THREADS_DO_NOT_DIVIDE;
+}
+
+static bool redefines_time(const Comparison *comparison) {
+    ThreadedTime before = threaded_time(comparison->before),
+                 after = threaded_time(comparison->after);
+    return before != THREADS_UNKNOWN && after != THREADS_UNKNOWN && before != after;
+}
+
 static bool moves_timings(const Comparison *comparison, const Difference *difference) {
     const char *key = difference->key, *before = difference->before, *after = difference->after;
     if (!comparison->paired &&
         comparison->before->benchmarks->len + comparison->after->benchmarks->len == 0)
         return !matches(INCIDENTAL_KEYS, key);
+    if (g_str_equal(key, "library_version"))
+        return redefines_time(comparison);
     /* A key that one log lacks is unknown there, but only a debug build says that it is one, and
      * only a foreign timer names itself. */
     if (!before || !after)
@@ -113,6 +139,10 @@ void config_compare(Comparison *comparison, char **vary) {
         if (!side_get(before, setting->key))
             compare_key(comparison, setting->key, vary);
     }
+    if (redefines_time(comparison))
+        warnings_add(comparison->warnings, "threads", NULL,
+                     "Google Benchmark stopped dividing real time by the number of threads in "
+                     "1.9.0, and only one side is older: build both with one version");
     warn_of_debug(before, "before", comparison->warnings);
     warn_of_debug(after, "after", comparison->warnings);
 }

@@ -28,7 +28,8 @@ static bool check_sides(const Record *first, const Record *second, const JudgeOp
                         GError **error) {
     if (!second && first->sides->len != 2)
         return fail(error, "the log holds one side only: give two logs, or one with a `Before` "
-                           "and an `After` heading");
+                           "and an `After` heading; --sides OLD,NEW gives the titles of two other "
+                           "headings, columns or rows");
     if (second && (first->sides->len != 1 || second->sides->len != 1))
         return fail(error, "the %s log holds both sides already: compare it alone",
                     first->sides->len != 1 ? "first" : "second");
@@ -182,6 +183,7 @@ static Comparison *comparison_new(const Record *first, const Record *second) {
         .margin = DEFAULT_MARGIN,
         .results = g_array_new(FALSE, FALSE, sizeof(Result)),
         .warnings = warnings_new(),
+        .readings = {first->reading, second ? second->reading : NULL},
         .rows_used = first->rows_used + (second ? second->rows_used : 0),
         .rows_unread = first->rows_unread + (second ? second->rows_unread : 0),
     };

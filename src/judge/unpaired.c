@@ -19,14 +19,16 @@ double rounding_error(const Summary *summary) {
 static Location locate(const Summary *summary) {
     const Benchmark *benchmark = summary->benchmark;
     Location location = {.runs = summary->samples};
-    if (summary->samples) {
+    /* A lone row may stand for the runs whose spread it gives. */
+    if (summary->samples > 1 || (summary->samples && benchmark->aggregate.count < 2)) {
         g_autoptr(GArray) times = sorted_samples(benchmark, LOG_TIMES);
         location.exact = trimmed_mean(values_of(times), times->len, TRIM);
     } else {
         double mean = benchmark->aggregate.mean_ns, runs = (double)benchmark->aggregate.count;
         location.runs = runs;
-        location.exact = (Estimate){log(isnan(mean) ? summary->median_ns : mean),
-                                    runs > 1 ? summary->cv / sqrt(runs) : NAN, runs - 1};
+        location.exact = (Estimate){
+            log(isnan(mean) ? summary->median_ns : mean),
+            runs > 1 ? benchmark->aggregate.stddev_ns / mean / sqrt(runs) : NAN, runs - 1};
     }
     /* Runs that print the same figure share one rounding error, so more do not shrink it. */
     double rounding = rounding_error(summary);

@@ -71,6 +71,7 @@ typedef struct {
     guint counts[VERDICT_COUNT];
     double geometric_mean; /* of the ratios that there are */
     guint rows_used, rows_unread;
+    const char *readings[2]; /* see Record; one for each log */
 } Comparison;
 
 #endif

@@ -8,7 +8,19 @@
  * file, the position and the cause. */
 Record *log_read(const char *path, GError **error);
 
-/* The same for bytes in memory, which it overwrites. Messages call them `source`. */
+/* What the user has said of a log that does not say it itself. */
+typedef struct {
+    char **sides;     /* the titles of the old side and of the new one, or NULL */
+    const char *unit; /* of a table's bare numbers, or NULL */
+    bool both;        /* the log is said to hold both sides */
+} LogHints;
+
+/* Whether a text names a unit of time or a rate. */
+bool log_knows_unit(const char *text);
+
+Record *log_read_hinted(const char *path, const LogHints *hints, GError **error);
+
+/* As log_read, for bytes in memory, which it overwrites. Messages call them `source`. */
 Record *log_parse(GString *bytes, const char *source, GError **error);
 
 /* The record in the native format. The caller frees it. */

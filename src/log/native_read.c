@@ -136,6 +136,9 @@ static bool read_annotation(Native *native, char *rest) {
     } else if (g_str_equal(word, "label") && *rest) {
         g_free(native->side->label);
         native->side->label = g_strdup(unescape(rest));
+    } else if (g_str_equal(word, "read") && *rest) {
+        g_free(native->reader->record->reading);
+        native->reader->record->reading = g_strdup(unescape(rest));
     } else if (g_str_equal(word, "rows")) {
         read_row_counts(native, rest);
     } else if (!*rest) {

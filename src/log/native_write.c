@@ -141,6 +141,8 @@ char *log_format(const Record *record) {
         g_string_append(out, "# paired\n");
     if (record->rows_used || record->rows_unread)
         g_string_append_printf(out, "# rows %u %u\n", record->rows_used, record->rows_unread);
+    if (record->reading)
+        end_with_phrase(g_string_append(out, "# read"), record->reading);
     for (guint i = 0; i < record->warnings->len; i++)
         write_warning(out, g_ptr_array_index(record->warnings, i));
     for (guint i = 0; i < record->roster->len; i++) {

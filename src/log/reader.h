@@ -2,13 +2,15 @@
 #ifndef LOG_READER_H
 #define LOG_READER_H
 
-#include "log/record.h"
+#include "log/log.h"
 
 typedef struct {
     const char *source; /* the file, as messages name it */
     guint line;         /* the line being read, from 1 */
     Record *record;
     GError **error;
+    const LogHints *hints;
+    bool loose; /* a first reading found no two sides, so weaker signs of them count */
 } Reader;
 
 /* Text that is consumed a line at a time, in place. */

@@ -65,6 +65,7 @@ void record_free(Record *record) {
     g_ptr_array_unref(record->sides);
     g_ptr_array_unref(record->warnings);
     g_ptr_array_unref(record->roster);
+    g_free(record->reading);
     g_free(record);
 }
 

@@ -99,8 +99,9 @@ typedef struct {
     GPtrArray *warnings; /* of Warning */
     GPtrArray *roster;   /* of Placement: every case of a sharded run, in the suite's order */
     bool paired;         /* the sides were measured together, round by round */
-    guint rows_used;     /* result rows that a reader took; 0 in a live run */
-    guint rows_unread;   /* rows that looked like results and could not be read */
+    char *reading;     /* of a foreign log: its format, what was taken as the time, and what not */
+    guint rows_used;   /* result rows that a reader took; 0 in a live run */
+    guint rows_unread; /* rows that looked like results and could not be read */
 } Record;
 
 Record *record_new(void);

@@ -30,9 +30,11 @@ static inline void sum_up_benchmark(GString *out, const Benchmark *benchmark) {
     g_string_append_c(out, ' ');
 }
 
-static inline char *sum_up(const char *text) {
+/* With hints, as `abba compare` reads a lone file. */
+static inline char *sum_up(const char *text, const LogHints *hints) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Record) record = parse_text(text, &error);
+    g_autoptr(Record) record = hints ? log_read_hinted(scratch_file("log", text), hints, &error)
+                                     : parse_text(text, &error);
     if (!record)
         return g_strconcat("error: ", error->message, NULL);
     GString *out = g_string_new(NULL);
@@ -51,22 +53,27 @@ static inline char *sum_up(const char *text) {
 
 typedef struct {
     const char *text;
-    const char *expected; /* the whole line; for an error, how it starts */
+    const char *
+        expected; /* the whole line; for an error, how it starts, or "refused: " and a part of it */
 } Reading;
 
-#define assert_readings(...)                              \
-    do {                                                  \
-        const Reading readings[] = {__VA_ARGS__};         \
-        check_readings(readings, G_N_ELEMENTS(readings)); \
+#define assert_readings(...) assert_hinted(NULL, __VA_ARGS__)
+#define assert_hinted(hints, ...)                                \
+    do {                                                         \
+        const Reading readings[] = {__VA_ARGS__};                \
+        check_readings(readings, G_N_ELEMENTS(readings), hints); \
     } while (0)
 
-static inline void check_readings(const Reading *readings, size_t count) {
+static inline void check_readings(const Reading *readings, size_t count, const LogHints *hints) {
     int wrong = 0;
     for (size_t i = 0; i < count; i++) {
-        g_autofree char *actual = sum_up(readings[i].text);
+        g_autofree char *actual = sum_up(readings[i].text, hints);
         const char *expected = readings[i].expected;
-        if (g_str_has_prefix(expected, "error: ") ? g_str_has_prefix(actual, expected)
-                                                  : g_str_equal(actual, expected))
+        if (g_str_has_prefix(expected, "refused: ")
+                ? g_str_has_prefix(actual, "error: ") &&
+                      strstr(actual, expected + strlen("refused: "))
+            : g_str_has_prefix(expected, "error: ") ? g_str_has_prefix(actual, expected)
+                                                    : g_str_equal(actual, expected))
             continue;
         print_error("%.600s\n  gives %s\n    not %s\n", readings[i].text, actual, expected);
         wrong++;

@@ -110,8 +110,10 @@ static void inferred_sides_come_with_a_warning(void **state) {
         {ROW(9) "(before)\n" ROW(7) "(after)\n", "BM_a=9 | BM_a=7 [sides]"},
         {"Before and after:\n" ROW(9) "Second:\n" ROW(7), "BM_a=9 | BM_a=7 [sides]"},
         {"Before:\n" ROW(9) "After:\n" ROW(7) "With AVX-512:\n" ROW(3), "BM_a=9 | BM_a=7 [sides]"},
-        {"Old\n" ROW(9) "New\n" ROW(7) "New, 4 threads\n" ROW(3), "BM_a=9 | BM_a=7,3 [mixed]"},
-        {"x86:\n" ROW(9) "Arm:\n" ROW(7) "POWER:\n" ROW(3), "BM_a=9,7,3 [mixed mixed]"},
+        {"Old\n" ROW(9) "New\n" ROW(7) "New, 4 threads\n" ROW(3),
+         "BM_a=9 | BM_a=7 BM_a (4 threads)=3 [packages]"},
+        {"x86:\n" ROW(9) "Arm:\n" ROW(7) "POWER:\n" ROW(3),
+         "BM_a (x86)=9 BM_a (Arm)=7 BM_a (POWER)=3 [packages]"},
         {"Before:\n" ROW(9) "After:\n", "BM_a=9 [sides]"});
 }
 
@@ -121,7 +123,7 @@ static void other_arrangements(void **state) {
         {"Run 1:\n" ROW(9) "Run 2:\n" ROW(7), "BM_a=9,7"},
         {"Running ./bench\n" ROW(9) "Running ./bench\n" ROW(7), "BM_a=9,7"},
         {"Before:\n" ROW(9) "After:\n" ROW(7) "Before:\n" ROW(8) "After:\n" ROW(6),
-         "BM_a=9,8 | BM_a=7,6 [mixed mixed]"},
+         "BM_a=9,8 | BM_a=7,6 [mixed]"},
         {"Before:\n" ROW(9) "Large:\nBM_b 5 ns\nAfter:\n" ROW(7), "BM_a=9 BM_b=5 | BM_a=7"},
         {"Before:\nRun with the new harness:\n" ROW(9) "After:\n" ROW(7), "BM_a=9 | BM_a=7"},
         {"<!--\nBefore merging:\n-->\n" ROW(9), "BM_a=9"},

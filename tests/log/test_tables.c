@@ -127,14 +127,14 @@ static void comparisons(void **state) {
     assert_readings(
         {"benchmark   old ns/op   new ns/op   delta\nBenchmarkA   10   8   -20%\n\n"
          "benchmark   old allocs   new allocs   delta\nBenchmarkA   3   2   -33%\n",
-         "BenchmarkA=10 | BenchmarkA=8 [unread]"},
+         "BenchmarkA=10 | BenchmarkA=8"},
         {"name  old time/op  new time/op  delta\nA-8  1.5µs ± 2%  900ns ±11%  -40% (p=0.0)\n"
          "Change: 5\n",
          "A-8=1500 | A-8=900"},
         {"Benchmark   Base (ns)  New (ns) Improvement\nBM_a   10   8   +20%\n", "BM_a=10 | BM_a=8"},
         {"| Case | After (us) | Before (us) |\n|-|-|-|\n| a | 1 | 2 |\n", "a=2000 | a=1000"},
         {"Benchmark   Time   CPU   Time Old   Time New\nBM_a   -0.5   -0.5   10   5\n",
-         "error: log:2: row not used (neither it nor the header gives a unit"});
+         "BM_a=10 | BM_a=5 [unit]"});
 }
 
 static void number_lists(void **state) {

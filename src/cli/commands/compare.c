@@ -1,12 +1,13 @@
 #include "cli/deliver.h"
-#include "log/log.h"
+#include "cli/operand.h"
 
 static bool compare_main(Invocation *call, GError **error) {
     const char *old_path = call->operands[0], *new_path = call->operands[1];
     if (g_str_equal(old_path, "-") && g_strcmp0(new_path, "-") == 0)
         return fail(error, "standard input can be only one of the two logs");
-    g_autoptr(Record) first = log_read(old_path, error);
-    g_autoptr(Record) second = first && new_path ? log_read(new_path, error) : NULL;
+    g_autoptr(Record) first = read_operand(call, old_path, !new_path, error);
+    g_autoptr(Record) second =
+        first && new_path ? read_operand(call, new_path, false, error) : NULL;
     if (*error)
         return false;
     JudgeOptions options = judge_options(call);
@@ -16,6 +17,6 @@ static bool compare_main(Invocation *call, GError **error) {
 }
 
 COMMAND(compare, "compare two logs, or the two sides of one", "OLD [NEW]", 1, 2,
-        "rename" GATE_FLAGS, REPORT_COMPARISON,
+        "rename sides unit" GATE_FLAGS, REPORT_COMPARISON,
         "Compares two logs, or the two sides of one. - is standard input.",
         "abba compare old.json new.json --rename '^BM_Old=BM_New' --format markdown");

@@ -67,9 +67,10 @@ static Shape take(Candidate *candidate, const Numbers *numbers, int time, int ca
         !parse_calls(words->at[numbers->first + calls - 1], &candidate->row.calls))
         return bad_row(candidate, "its iterations are not a whole number");
     row_set_time(&candidate->row, &number, unit);
+    candidate->row.format = candidate->layout->format ?: "a table with no header";
     candidate->open_ended = end == words->count;
     /* Only Google's harness prints a CPU column. */
-    bool google = numbers->count > 2 || candidate->layout->position[COLUMN_CPU];
+    bool google = numbers->count > 2 || candidate->layout->has_cpu;
     words_rates(words, numbers->first + numbers->count, google, &candidate->row.rates);
     return SHAPE_ROW;
 }
@@ -77,18 +78,20 @@ static Shape take(Candidate *candidate, const Numbers *numbers, int time, int ca
 static Shape follow_header(Candidate *candidate, Numbers *numbers) {
     const Layout *layout = candidate->layout;
     const Words *words = candidate->words;
-    int skipped = layout->first_number - 1, columns = layout->count - skipped;
+    int skipped = layout->position[COLUMN_NAME], columns = layout->count - skipped;
     int time = layout->position[COLUMN_TIME] - skipped;
     int calls = layout->position[COLUMN_CALLS] - skipped;
+    const Column *column = &layout->columns[layout->position[COLUMN_TIME] - 1];
 
-    if (time < 1 || (numbers->count < columns && time > 1))
+    if (time < 1 || (layout->delimiter && layout->position[COLUMN_PARAMETER]) ||
+        (numbers->count < columns && time > 1))
         return bad_row(candidate, "a column is missing, or two ran together");
     /* A further number is a label if it stands apart, and a broken time if it does not. */
     if (numbers->count > columns && (time > 1 || !words_spaced(words, numbers->first + 1)))
         return bad_row(candidate, "it has more numbers than the header has columns");
     candidate->row.partial = numbers->count < columns;
     return take(candidate, numbers, time, numbers->count == columns ? calls : 0,
-                layout->unit_ns[COLUMN_TIME]);
+                column->unit.rate || layout->paired ? 0 : column->unit.ns);
 }
 
 Shape read_unitless_row(Candidate *candidate) {

@@ -8,7 +8,6 @@
 typedef enum {
     SHAPE_OTHER, /* not this reader's */
     SHAPE_ROW,
-    SHAPE_PAIR,  /* a row with both sides' times */
     SHAPE_ASIDE, /* part of the table, but no result */
     SHAPE_BAD,   /* it looks like a result, and cannot be read */
 } Shape;
@@ -18,7 +17,7 @@ typedef struct {
     const Words *words;
     const Layout *layout; /* from the last header */
     bool in_table;        /* no prose has come since the last header, marker or row */
-    Row row, after;       /* without their name */
+    Row row;              /* without its name */
     int name_words;
     const char *remark; /* why it is bad; or, of a row, what was guessed */
     bool open_ended;    /* its time has no unit and ends the line, so a cut would not show */
@@ -30,23 +29,28 @@ static inline Shape bad_row(Candidate *candidate, const char *why) {
 }
 
 typedef Shape RowReader(Candidate *candidate);
-RowReader read_go_row, read_gbench_row, read_comparison_row, read_unitless_row;
+RowReader read_go_row, read_gbench_row, read_unitless_row;
 
 /* Whether the line opens with BM_ or Benchmark and more, as few sentences do. */
 bool has_benchmark_name(const Words *words);
 
 /* Each of these returns whether it took the line. */
 
-/* A line of a table with delimiters: CSV, MXNet's Markdown and the like. */
-bool read_cells(Draft *draft, const Layout *layout, const char *line, Tier tier);
+/* A line of a table whose header names each column. */
+bool read_cells(Draft *draft, Layout *layout, const char *line, Tier tier, bool in_table);
+/* A result that one of the patterns of `wanted` fits, with the lines that continue it. */
+bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines *lines);
 /* What `go test` prints around its rows. `running` names the benchmark that has yet to report. */
-bool read_go_status(Draft *draft, const Words *words, const char *running);
+bool read_go_status(Draft *draft, const Words *words, const char *running, const char *rest);
 /* What Google Benchmark prints above its table. `caches` gathers a list of several lines. */
 bool read_gbench_context(Draft *draft, const char *line, GString *caches);
 /* `key: value`. */
 bool read_setting_line(Draft *draft, const char *line);
 /* MXNet's ✔ and ✖ features. */
 bool read_features(Draft *draft, const char *line);
+
+/* The patterns that could fit something in this text, as bits. */
+guint patterns_wanted(const Draft *draft, const char *text);
 
 /* Go leaves the -8 off the name of a benchmark that fails early. Puts it back. */
 void complete_go_names(Draft *draft);

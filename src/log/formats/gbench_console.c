@@ -61,6 +61,7 @@ static Shape read_times(Candidate *candidate, const Number *time, int next) {
                                        time_unit_ns(words->at[candidate->name_words - 1]) > 0))
             return bad_row(candidate, "something stands between its name and its time");
     row_set_time(&candidate->row, time, 0);
+    candidate->row.format = "Google Benchmark's console, by real time and not CPU time";
     words_rates(words, next, true, &candidate->row.rates);
     return SHAPE_ROW;
 }
@@ -91,8 +92,8 @@ Shape read_gbench_row(Candidate *candidate) {
 }
 
 static void set_group(Draft *draft, const char *key, const GMatchInfo *match, const char *group) {
-    g_autofree char *value = g_match_info_fetch_named(match, group);
-    if (value && *value)
+    g_autofree char *value = pattern_group(match, group);
+    if (*value)
         draft_set(draft, key, value);
 }
 

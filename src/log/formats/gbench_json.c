@@ -40,7 +40,8 @@ static void read_statistic(Draft *draft, json_object *result, Row *row) {
 static bool is_true(json_object *value) {
     if (json_object_is_type(value, json_type_string))
         return g_ascii_strcasecmp(json_object_get_string(value), "true") == 0;
-    return json_object_get_boolean(value);
+    /* A number of that name is one of the user's counters. */
+    return json_object_is_type(value, json_type_boolean) && json_object_get_boolean(value);
 }
 
 /* Returns why the time cannot be read, or NULL. */
@@ -71,9 +72,12 @@ static const char *read_time(Draft *draft, json_object *result, Row *row) {
 }
 
 bool read_gbench_result(Draft *draft, json_object *result) {
-    if (has_member(result, "big_o") || has_member(result, "rms"))
+    if (!has_member(result, "real_time") &&
+        (has_member(result, "big_o") || has_member(result, "rms")))
         return true;
-    Row row = {.name = text_of(draft, member(result, "name"))};
+    Row row = {.name = text_of(draft, member(result, "name"))
+                           ?: text_of(draft, member(result, "run_name")),
+               .format = "Google Benchmark's JSON, by real_time and not cpu_time or counters"};
     if (!row.name || !(has_member(result, "real_time") || has_member(result, "cpu_time") ||
                        has_member(result, "error_occurred") || has_member(result, "skipped")))
         return false;

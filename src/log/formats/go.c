@@ -1,6 +1,8 @@
 /* Go's benchmark format: a name, a count, and pairs of a value and its unit. */
 #include "log/formats/formats.h"
 
+enum { MAX_STACK_BYTES = 1 << 12 };
+
 static bool is_unit(const char *word) {
     return *word && !g_ascii_isdigit(*word);
 }
@@ -48,10 +50,17 @@ Shape read_go_row(Candidate *candidate) {
     if (candidate->name_words > 0 && !named && !tabular &&
         (row->partial || candidate->name_words != symbol))
         return SHAPE_OTHER;
+    /* Output with no newline comes between the tab after the name and the count. */
+    if (named && !row->partial &&
+        strchr(words->line, '\t') < words->line + words_length(words, count) &&
+        strchr(words->line, '\t') && words->line[words_length(words, count + 1)] == '\t' &&
+        words_spaced(words, 1))
+        candidate->name_words = symbol;
     /* Go's names have no blanks, so further words are the benchmark's own output. */
     if (candidate->name_words == 0 || (candidate->name_words != symbol && (named || row->partial)))
         return bad_row(candidate, "expected a name, a count and a time");
     row_set_time(row, &time, 0);
+    row->format = "Go's benchmarks, by ns/op and no other unit";
     words_rates(words, candidate->name_words, false, &row->rates);
     return SHAPE_ROW;
 }
@@ -64,7 +73,7 @@ static void close_package(Draft *draft, const char *package) {
     draft->package = NULL;
 }
 
-bool read_go_status(Draft *draft, const Words *words, const char *running) {
+bool read_go_status(Draft *draft, const Words *words, const char *running, const char *rest) {
     for (int i = 0; i + 1 < words->count; i++) {
         bool failed = g_str_equal(words->at[i], "FAIL:");
         if ((!failed && !g_str_equal(words->at[i], "SKIP:")) ||
@@ -77,15 +86,23 @@ bool read_go_status(Draft *draft, const Words *words, const char *running) {
         return true;
     }
     const char *first = words->at[0];
-    bool panicked = g_str_equal(first, "panic:") || g_str_equal(words->at[1], "panic:");
-    if (panicked && (running || has_benchmark_name(words))) {
-        draft_add(draft, (Row){.name = has_benchmark_name(words) ? first : running,
+    bool panicked =
+        g_str_equal(first, "panic:") || g_str_equal(words->at[1], "panic:") ||
+        (strstr(words->line, "fatal error: ") &&
+         (running || has_benchmark_name(words) || g_str_has_prefix(rest, "\ngoroutine ")));
+    if (panicked) {
+        /* A benchmark's first call comes before its name is printed, so only the stack has it. */
+        static GRegex *frame;
+        g_autofree char *stack = g_strndup(rest, strnlen(rest, MAX_STACK_BYTES));
+        g_autoptr(GMatchInfo) match = NULL;
+        g_autofree char *name =
+            pattern_matches(&frame, "\\.(Benchmark[A-Za-z0-9_]+)[.(]", stack, &match)
+                ? g_match_info_fetch(match, 1)
+                : NULL;
+        draft_add(draft, (Row){.name = has_benchmark_name(words) ? first : running ?: name ?: "panic",
                                .outcome = OUTCOME_FAILED,
                                .message = "it panicked"});
-        return true;
     }
-    if (panicked)
-        reader_warn(draft->reader, "unread", "the run panicked here, so later results are missing");
     bool closing = g_str_equal(first, "ok") || g_str_equal(first, "FAIL");
     if (closing && words->count > 2)
         close_package(draft, words->at[1]);

@@ -10,10 +10,20 @@ static bool all_succeeded(json_object *statuses) {
 }
 
 bool read_hyperfine_result(Draft *draft, json_object *result) {
-    if (!has_member(result, "times") &&
-        !(has_member(result, "command") && has_member(result, "mean")))
+    if (has_member(result, "real_time") ||
+        (!has_member(result, "times") &&
+         !(has_member(result, "command") && has_member(result, "mean"))))
         return false;
-    Row row = {.name = text_of(draft, member(result, "command")), .statistic = STATISTIC_NONE};
+    /* One command may be listed twice, with other parameters or another preparation. */
+    json_object *parameters = member(result, "parameters");
+    g_autofree char *place = g_strdup_printf("command %u", ++draft->commands);
+    Row row = {.name = text_of(draft, member(result, "command")),
+               .statistic = STATISTIC_NONE,
+               .package = parameters ? json_object_to_json_string_ext(
+                                           parameters, JSON_C_TO_STRING_NOSLASHESCAPE)
+                                     : place,
+               .command = draft->commands,
+               .format = "hyperfine's JSON, by wall time and not user or system time"};
     json_object *times = member(result, "times");
     if (!row.name) {
         reader_reject(draft->reader, json_object_to_json_string(result), "it has no command");

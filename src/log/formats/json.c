@@ -156,6 +156,7 @@ bool read_json(Draft *draft, Lines *lines) {
     const char *start = lines->rest;
     Stream stream = {.draft = draft, .at = lines->rest, .counted = start, .line_start = start};
     guint first_line = reader->line = lines->number + 1;
+    draft->commands = 0;
     bool whole = read_document(&stream);
     count_lines(&stream);
     g_autofree char *cause =
@@ -173,4 +174,18 @@ bool read_json(Draft *draft, Lines *lines) {
     lines->rest = stream.at;
     lines->number = reader->line - 1;
     return true;
+}
+
+void unwrap_go_json(char *text) {
+    char *to = text;
+    for (char *line = text, *end; *line; line = end) {
+        end = strchrnul(line, '\n');
+        end += *end != '\0';
+        g_autofree char *copy = g_strndup(line, (gsize)(end - line));
+        g_autoptr(json_object) event = *copy == '{' ? json_tokener_parse(copy) : NULL;
+        const char *output = !has_member(event, "Action") ? copy : json_object_get_string(member(event, "Output")) ?: "";
+        if (strlen(output) <= (size_t)(end - line) && g_utf8_validate(output, -1, NULL))
+            to = mempcpy(to, output, strlen(output));
+    }
+    *to = '\0';
 }

@@ -13,6 +13,9 @@ bool opens_json(const char *text);
  * over, with the draft's cause set; false means that results were damaged or a limit was passed. */
 bool read_json(Draft *draft, Lines *lines);
 
+/* Replaces each event of `go test -json` by the output that it holds. */
+void unwrap_go_json(char *text);
+
 /* A reader takes a result if it has that format's shape, and returns whether it did. */
 typedef bool JsonResultReader(Draft *draft, json_object *result);
 JsonResultReader read_gbench_result, read_hyperfine_result, read_nvbench_result, read_pytest_result;

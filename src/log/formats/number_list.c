@@ -9,7 +9,7 @@ static bool is_remark(const char *line) {
 
 static bool parse_line(const char *line, size_t length, Number *number) {
     char text[64];
-    g_strlcpy(text, line, MIN(length + 1, sizeof text));
+    *(char *)mempcpy(text, line, MIN(length, sizeof text - 1)) = '\0';
     *strchrnul(text, '#') = '\0';
     return parse_number(g_strchomp(g_strdelimit(text, "\t", ' ')), false, number);
 }
@@ -45,13 +45,14 @@ bool read_number_list(Draft *draft, char *text) {
                 reader_warn(reader, "unit",
                             "the numbers have no unit, and are shown as nanoseconds");
             warned |= number.unit_ns == 0;
-            Row row = {.name = NAME, .statistic = STATISTIC_NONE};
+            Row row = {.name = NAME, .statistic = STATISTIC_NONE, .format = "one time a line"};
             row_set_time(&row, &number, 1);
             draft_add(draft, row);
             continue;
         }
         Heading heading = heading_of(line);
-        if (heading.kind == HEADING_MARKER)
+        if (heading.kind == HEADING_MARKER ||
+            (reader->hints->sides && side_named(reader->hints, line)))
             draft_prose(draft, heading, line);
         else if (!is_remark(line) && (draft->rows->len || g_ascii_isdigit(*line)))
             reader_reject(reader, line, "it is not a number");

@@ -27,16 +27,18 @@ static json_object *summary(json_object *state, const char *tag) {
 }
 
 static bool read_time(json_object *state, Row *row) {
-    static const char *const tags[][2] = {
-        {"nv/cold/time/gpu/mean", "nv/cold/sample_size"},
-        {"nv/batch/time/gpu/mean", "nv/batch/sample_size"},
-        {"nv/cpu_only/time/cpu/mean", "nv/cpu_only/sample_size"},
+    static const char *const tags[][3] = {
+        {"nv/cold/time/gpu/mean", "nv/cold/sample_size", "nv/cold/time/gpu/stdev/relative"},
+        {"nv/batch/time/gpu/mean", "nv/batch/sample_size", ""},
+        {"nv/cpu_only/time/cpu/mean", "nv/cpu_only/sample_size",
+         "nv/cpu_only/time/cpu/stdev/relative"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(tags); i++) {
         if (!summary(state, tags[i][0]))
             continue;
         row->ns = number_of(summary(state, tags[i][0])) * 1e9;
-        row->calls = count_of(summary(state, tags[i][1]));
+        row->calls = row->runs = count_of(summary(state, tags[i][1]));
+        row->spread = number_of(summary(state, tags[i][2]));
         row->rates.items = number_of(summary(state, "nv/cold/bw/item_rate"));
         row->rates.bytes = number_of(summary(state, "nv/cold/bw/global/bytes_per_second"));
         return true;
@@ -46,7 +48,9 @@ static bool read_time(json_object *state, Row *row) {
 
 static void read_state(Draft *draft, const char *benchmark, json_object *state) {
     g_autofree char *name = g_strjoin(" ", benchmark, text_of(draft, member(state, "name")), NULL);
-    Row row = {.name = name, .statistic = STATISTIC_NONE};
+    Row row = {.name = name,
+               .statistic = STATISTIC_NONE,
+               .format = "nvbench's JSON, by each state's mean time"};
     if (json_object_get_boolean(member(state, "is_skipped"))) {
         const char *reason = text_of(draft, member(state, "skip_reason"));
         row.message = reason ? reason : "the log gives no reason";

@@ -15,9 +15,10 @@ bool read_pytest_result(Draft *draft, json_object *result) {
     json_object *statistics = member(result, "stats"), *data = member(statistics, "data");
     Row row = {.name = text_of(draft, member(result, "name")),
                .statistic = STATISTIC_NONE,
+               .format = "pytest-benchmark's JSON, by each round's time",
                .calls = count_of(member(statistics, "iterations")),
                .runs = count_of(member(statistics, "rounds"))};
-    if (!statistics || !row.name)
+    if (!json_object_is_type(statistics, json_type_object) || !row.name)
         return false;
     /* The full name is the file and the class, and then the name. */
     const char *full = text_of(draft, member(result, "fullname"));

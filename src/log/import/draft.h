@@ -21,22 +21,38 @@ Statistic statistic_named(const char *name);
 /* A log's rows of the first tier that it has are used; the others restate or annotate them. */
 typedef enum { TIER_PLAIN, TIER_COMMENTED, TIER_COMPARISON } Tier;
 
+/* Where a case is measured in several of these ways, the first is used. */
+typedef enum {
+    CLOCK_WALL,
+    CLOCK_MEDIAN,
+    CLOCK_UNNAMED,
+    CLOCK_CPU,
+    CLOCK_EXTREME,
+    CLOCK_RATE
+} Clock;
+
 /* Zero is the default of every field. */
 typedef struct {
     const char *name;
     const char *package; /* tells equal names apart */
     const char *message; /* why it failed or was skipped */
+    const char *format;  /* what it was read as, for the report; by default the draft's */
     double ns, resolution_ns;
+    double spread;     /* printed beside the time, as a share of it */
+    double confidence; /* the level, if the spread is half an interval and not a deviation */
+    Clock clock;
+    guint command; /* which of hyperfine's it is, from 1 */
     Rates rates;
     gint64 calls;
-    gint64 runs; /* how many an aggregate stands for */
+    gint64 runs; /* how many an aggregate or a spread stands for */
     guint line, block;
     Outcome outcome;
     Statistic statistic;
     Tier tier;
-    Role role;     /* from its column, or its sign in a diff */
-    bool partial;  /* it lacks a column: believed only if its neighbours do too */
-    bool doubtful; /* see Number */
+    Role role;    /* from its column, or its sign in a diff */
+    bool partial; /* it lacks a column: believed only if its neighbours do too */
+    Mark mark;
+    bool bare; /* no unit has been found for it yet */
     bool dropped;
 } Row;
 
@@ -45,6 +61,10 @@ typedef struct {
     Heading heading; /* the one with most authority since the previous block */
     Role hint;       /* from a command */
     const char *text, *command;
+    const char *title; /* what tells it from other tables of its side */
+    bool subtitled;    /* a title stands between it and its side's label */
+    guint table;       /* see Draft */
+    guint distance;    /* lines of prose below its label */
     guint line;
     guint first_row, end_row;
     Role role; /* the side that it is given */
@@ -61,12 +81,24 @@ typedef struct {
     Reader *reader;
     GStringChunk *strings;
     GArray *rows, *blocks, *notes;
-    GHashTable *values;  /* each key's latest */
-    Block pending;       /* the prose since the last row */
-    Role marked;         /* by the last marker */
-    const char *package; /* of the rows that follow */
-    guint unpackaged;    /* the first row that Go's closing `ok` line has not yet covered */
-    char *cause;         /* the best explanation so far, should nothing be readable */
+    GHashTable *values;   /* each key's latest */
+    Block pending;        /* the prose since the last row */
+    Role marked;          /* by the last marker */
+    const char *package;  /* of the rows that follow */
+    guint unpackaged;     /* the first row that Go's closing `ok` line has not yet covered */
+    const char *above[2]; /* the last two titles since a row or a label; or else the last prose */
+    const char *section, *label, *subtitle; /* the parts of the next block's title */
+    Role leading;                           /* the side whose label came first */
+    bool titled, fenced;   /* `above` holds titles; the lines are inside a code fence */
+    guint commands;        /* how many the current output of hyperfine has had */
+    bool strays;           /* some rows are only a time with a word or two */
+    guint unnamed;         /* how many results in a row have had no name */
+    GHashTable *estimates; /* the names that criterion has given */
+    bool ambiguous;        /* a loose reading would be a guess */
+    guint tables;          /* how many headers have named both sides */
+    const char *format;    /* of the rows that follow */
+    GPtrArray *left_out;   /* the first few tables that were passed over */
+    char *cause;           /* the best explanation so far, should nothing be readable */
 } Draft;
 
 void draft_init(Draft *draft, Reader *reader);
@@ -75,12 +107,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
 /* A copy that lasts as long as the draft; equal texts give the same pointer. */
 const char *draft_intern(Draft *draft, const char *text);
+/* Such a copy of two texts, with a comma between them. Either may be NULL, and so may the result.
+ */
+const char *draft_join(Draft *draft, const char *first, const char *second);
 /* Adds a row at the reader's line, copying its strings. */
 void draft_add(Draft *draft, Row row);
 /* Adds a configuration key for the rows that follow. */
 void draft_set(Draft *draft, const char *key, const char *value);
 /* Takes a line that is neither a row nor a setting. */
 void draft_prose(Draft *draft, Heading heading, const char *line);
+
+/* Takes a header, below which rows form a new table. */
+void draft_table(Draft *draft, bool paired);
+/* Notes for the report that something was passed over. */
+void draft_leave(Draft *draft, const char *what);
+/* Gives a unit to the rows above that lack one. */
+void draft_give_unit(Draft *draft, Unit unit);
 
 /* Whether a key is expected to change between the runs of one side. */
 bool is_passing_key(const char *key);
@@ -95,6 +137,10 @@ static inline Block *draft_block(const Draft *draft, guint index) {
 
 /* Sets a row's time, in the number's own unit if it has one. */
 void row_set_time(Row *row, const Number *number, double unit_ns);
+
+/* Sets its time and spread from a figure such as "1.2 ms ± 3%" or "20 MB/s", in `unit` unless it
+ * has its own. Returns why it cannot, or NULL. */
+const char *row_set_figure(Row *row, const char *text, Unit unit, bool decimal_comma);
 
 /* Fills in the reader's record. */
 void draft_finish(Draft *draft);

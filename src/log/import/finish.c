@@ -1,17 +1,24 @@
 /* From a draft's rows and notes to the record. */
 #include "log/import/draft.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
+
+enum { MAX_FORMATS = 3 };
 
 static void keep_first_tier(Draft *draft) {
     Tier tier = TIER_COMPARISON;
     for (guint i = 0; i < draft->rows->len; i++)
         tier = MIN(tier, draft_row(draft, i)->tier);
+    for (guint i = 0; draft->reader->loose && i < draft->rows->len; i++)
+        tier = draft_row(draft, i)->tier == TIER_COMPARISON ? TIER_COMPARISON : tier;
     bool warned[TIER_COMPARISON + 1] = {false};
     for (guint i = 0; i < draft->rows->len; i++) {
         Row *row = draft_row(draft, i);
         row->dropped = row->tier != tier;
-        if (!row->dropped || warned[row->tier])
+        if (row->tier < tier)
+            draft_leave(draft, "rows of one side alone");
+        if (row->tier <= tier || warned[row->tier])
             continue;
         warned[row->tier] = true;
         draft->reader->line = row->line;
@@ -41,25 +48,83 @@ static void settle_partial_rows(Draft *draft, const Block *block) {
     }
 }
 
-/* A name that one side has in several packages is several benchmarks, on both sides. */
-static void qualify_names(Draft *draft) {
-    g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) after = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < draft->rows->len; i++) {
-        const Row *row = draft_row(draft, i);
-        if (row->dropped || !row->package)
+/* Beside decimal commas, a point groups thousands and a comma does not. */
+static void settle_marks(Draft *draft, const Block *block) {
+    unsigned marks = 0;
+    for (guint i = block->first_row; i < block->end_row; i++)
+        marks |= draft_row(draft, i)->mark;
+    draft->reader->line = draft_row(draft, block->first_row)->line;
+    if (marks == (MARK_SHEET | MARK_LONE_POINT))
+        reader_warn(draft->reader, "comma",
+                    "a point in a time is taken as decimal, not to group thousands");
+    for (guint i = block->first_row; (marks & MARK_COMMA) && i < block->end_row; i++) {
+        Row *row = draft_row(draft, i);
+        if (!(row->mark & (MARK_LONE_POINT | MARK_LONE_COMMA)) || (marks & MARK_POINT))
             continue;
-        GHashTable *packages = row->role == ROLE_AFTER ? after : before;
-        const char *package = g_hash_table_lookup(packages, row->name);
-        if (package && package != row->package && g_hash_table_add(shared, (void *)row->name) &&
-            g_hash_table_size(shared) == 1) {
-            draft->reader->line = row->line;
-            reader_warn(draft->reader, "packages",
-                        "a name that occurs in several packages is several benchmarks; each has "
-                        "its package added in brackets");
+        double factor = !(row->mark & MARK_LONE_COMMA) != (row->clock == CLOCK_RATE) ? 1e3 : 1e-3;
+        row->ns *= factor;
+        row->resolution_ns *= factor;
+        row->mark = MARK_COMMA;
+    }
+}
+
+/* Two clocks of one run are not two runs; and a bare number could be a time or a rate. */
+static void keep_best_clock(Draft *draft) {
+    g_autoptr(GHashTable) best = g_hash_table_new(NULL, NULL);
+    bool warned = false;
+    for (guint i = 0; i < draft->rows->len; i++) {
+        Row *row = draft_row(draft, i);
+        const Row *other = g_hash_table_lookup(best, row->name);
+        draft->reader->line = row->line;
+        if (row->dropped || row->outcome != OUTCOME_TIMED)
+            continue;
+        row->dropped = row->bare && (row->clock == CLOCK_UNNAMED || row->tier != TIER_COMPARISON);
+        if (row->dropped)
+            reader_reject(draft->reader, row->message,
+                          "nothing gives its unit; --unit ms or --unit ops/s does");
+        else if (!other || row->clock < other->clock)
+            g_hash_table_insert(best, (void *)row->name, row);
+        if (row->bare && !row->dropped && !warned)
+            reader_warn(draft->reader, "unit",
+                        "the figures have no unit, so only their ratios hold");
+        warned |= row->bare && !row->dropped;
+    }
+    for (guint i = 0; i < draft->rows->len; i++) {
+        Row *row = draft_row(draft, i);
+        const Row *kept = g_hash_table_lookup(best, row->name);
+        if (!row->dropped && kept && row->clock > MAX(kept->clock, CLOCK_UNNAMED)) {
+            row->dropped = true;
+            draft_leave(draft, row->clock == CLOCK_RATE ? "rates of cases that have times"
+                                                        : "a second clock of the same cases");
         }
-        g_hash_table_insert(packages, (void *)row->name, (void *)row->package);
+    }
+}
+
+/* A name that one side has in several packages, or under several titles, is several benchmarks,
+ * on both sides. So it is in tables that each compare the sides, even under one title. */
+static void qualify_names(Draft *draft, bool by_table) {
+    g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL),
+                          after = g_hash_table_new(NULL, NULL),
+                          shared = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < draft->rows->len; i++) {
+        Row *row = draft_row(draft, i);
+        const Block *block = draft_block(draft, row->block);
+        char table[32] = "";
+        if (by_table && row->tier == TIER_COMPARISON)
+            g_snprintf(table, sizeof table, "table %u", block->table);
+        row->package = by_table ? draft_join(draft, table, NULL)
+                                : draft_join(draft, row->package, block->title);
+        if (row->dropped)
+            continue;
+        GHashTable *rows = row->role == ROLE_AFTER ? after : before;
+        const Row *other = g_hash_table_lookup(rows, row->name);
+        draft->reader->line = row->line;
+        if (other && other->package != row->package &&
+            g_hash_table_add(shared, (void *)row->name) && g_hash_table_size(shared) == 1)
+            reader_warn(draft->reader, "packages",
+                        "a name that occurs in several packages or tables is several benchmarks; "
+                        "what tells them apart is added in brackets");
+        g_hash_table_insert(rows, (void *)row->name, row);
     }
     for (guint i = 0; i < draft->rows->len; i++) {
         Row *row = draft_row(draft, i);
@@ -68,6 +133,34 @@ static void qualify_names(Draft *draft) {
             row->name = draft_intern(draft, name);
         }
     }
+}
+
+/* A lone row's spread and count give an interval. Several rows are the runs themselves. */
+static void take_spread(Benchmark *benchmark, const Row *row) {
+    double runs = (double)row->runs, deviation = row->spread * row->ns;
+    benchmark->aggregate = (Aggregate){0, NAN, NAN, NAN};
+    if (benchmark->samples->len > 1 || runs < 2 || !(deviation > 0 && isfinite(deviation)))
+        return;
+    if (row->confidence > 0)
+        deviation *=
+            sqrt(runs) / gsl_cdf_tdist_Pinv((1 + row->confidence) / 2, fmin(runs - 1, 1e4));
+    benchmark->aggregate = (Aggregate){row->runs, row->ns, NAN, deviation};
+}
+
+static void describe_reading(Draft *draft) {
+    g_autoptr(GPtrArray) formats = g_ptr_array_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < draft->rows->len && formats->len < MAX_FORMATS; i++) {
+        const Row *row = draft_row(draft, i);
+        if (row->dropped || !row->format || g_ptr_array_find(formats, row->format, NULL))
+            continue;
+        g_ptr_array_add(formats, (void *)row->format);
+        g_string_append_printf(text, "%s%s", text->len ? "; " : "", row->format);
+    }
+    for (guint i = 0; formats->len && i < draft->left_out->len; i++)
+        g_string_append_printf(text, "; %s%s",
+                               i ? "" : "left out: ", (char *)draft->left_out->pdata[i]);
+    draft->reader->record->reading = text->len ? g_strdup(text->str) : NULL;
 }
 
 static void take_work(double *work, double rate, double ns) {
@@ -108,26 +201,36 @@ static Side *side_of(const Draft *draft, Role role) {
 
 static void take_rows(Draft *draft) {
     Reader *reader = draft->reader;
+    g_autoptr(GPtrArray) zeros = g_ptr_array_new();
     bool warned = false;
     for (guint i = 0; i < draft->rows->len; i++) {
         const Row *row = draft_row(draft, i);
         if (row->dropped || row->statistic == STATISTIC_OTHER)
             continue;
         reader->line = row->line;
-        if (row->doubtful && !warned)
+        if (row->mark == MARK_LONE_COMMA && !warned)
             reader_warn(reader, "comma", "a comma in a time is taken to group thousands");
-        warned |= row->doubtful;
+        warned |= row->mark == MARK_LONE_COMMA;
         Benchmark *benchmark = side_benchmark(side_of(draft, row->role), row->name);
         if (row->outcome == OUTCOME_FAILED) {
             reader_errored(reader, benchmark, row->message);
         } else if (row->outcome == OUTCOME_SKIPPED) {
             benchmark_end(benchmark, OUTCOME_SKIPPED, row->message);
             reader->record->rows_used++;
+        } else if (row->ns == 0 && (row->command || row->tier == TIER_COMPARISON) &&
+                   row->statistic == STATISTIC_NONE) {
+            /* hyperfine takes its shell's time off and stops at 0; a comparison rounds to it. */
+            g_ptr_array_add(zeros, benchmark);
+            reader_reject(reader, row->name, "a time too short to measure is given as 0");
         } else if (row->statistic == STATISTIC_NONE &&
                    reader_add(reader, benchmark, row->ns, row->calls)) {
             take_details(benchmark, row);
+            take_spread(benchmark, row);
         }
     }
+    for (guint i = 0; i < zeros->len; i++)
+        if (!((Benchmark *)zeros->pdata[i])->samples->len)
+            benchmark_end(zeros->pdata[i], OUTCOME_SKIPPED, "too short to measure");
 }
 
 static void take_aggregates(Draft *draft) {
@@ -182,7 +285,7 @@ static bool notes_have_two_sides(const Draft *draft) {
     unsigned roles = 0;
     for (guint i = 0; i < draft->notes->len; i++)
         roles |= g_array_index(draft->notes, Note, i).role;
-    return roles == (ROLE_BEFORE | ROLE_AFTER);
+    return roles == ROLE_BOTH;
 }
 
 static void warn_of_lone_marker(Draft *draft) {
@@ -196,8 +299,11 @@ static void warn_of_lone_marker(Draft *draft) {
 
 void draft_finish(Draft *draft) {
     keep_first_tier(draft);
-    for (guint i = 0; i < draft->blocks->len; i++)
+    for (guint i = 0; i < draft->blocks->len; i++) {
         settle_partial_rows(draft, draft_block(draft, i));
+        settle_marks(draft, draft_block(draft, i));
+    }
+    keep_best_clock(draft);
     find_aggregates(draft);
     bool two = draft->rows->len ? assign_sides(draft) : notes_have_two_sides(draft);
     record_add_side(draft->reader->record, two ? "before" : NULL);
@@ -205,7 +311,10 @@ void draft_finish(Draft *draft) {
         record_add_side(draft->reader->record, "after");
     else
         warn_of_lone_marker(draft);
-    qualify_names(draft);
+    qualify_names(draft, false);
+    if (draft->tables > 1)
+        qualify_names(draft, true);
+    describe_reading(draft);
     take_rows(draft);
     take_aggregates(draft);
     take_notes(draft);

@@ -59,10 +59,8 @@ static Role role_of_words(const Words *words, bool *leads) {
 
 static char *spell_out(const char *text) {
     static GRegex *tags;
-    g_autofree char *bare = pattern_matches(&tags, "</?[a-z][a-z0-9]*( open)?>", text, NULL)
-                                ? g_regex_replace_literal(tags, text, -1, 0, " ", 0, NULL)
-                                : NULL;
-    g_autoptr(GString) spelled = g_string_new(bare ? bare : text);
+    g_autofree char *bare = pattern_replace(&tags, "</?[a-z][a-z0-9]*( open)?>", text, " ");
+    g_autoptr(GString) spelled = g_string_new(bare);
     g_string_replace(spelled, "w/o", "without", 0);
     g_string_replace(spelled, "W/O", "without", 0);
     g_string_replace(spelled, "w/ ", "with ", 0);
@@ -76,6 +74,43 @@ Role role_of_text(const char *text) {
     words_split(&words, plain);
     bool leads = false;
     return role_of_words(&words, &leads);
+}
+
+/* Where a title stands in the text, as whole words; or NULL. */
+static const char *find_title(const char *text, const char *title) {
+    for (const char *at = text; (at = strcasestr(at, title)); at++)
+        if ((at == text || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[strlen(title)]))
+            return at;
+    return NULL;
+}
+
+Role side_named(const LogHints *hints, const char *text) {
+    if (!hints->sides)
+        return role_of_text(text);
+    const char *old = hints->sides[0], *new = hints->sides[1];
+    bool before = find_title(text, old), after = find_title(text, new);
+    /* One title may hold the other, as "main+fix" does. */
+    return before && (!after || find_title(old, new))   ? ROLE_BEFORE
+           : after && (!before || find_title(new, old)) ? ROLE_AFTER
+                                                        : ROLE_NONE;
+}
+
+char *subject_of(const LogHints *hints, const char *text) {
+    Role role = side_named(hints, text);
+    const char *title = hints->sides && role ? hints->sides[role == ROLE_AFTER] : "";
+    g_autoptr(GString) rest = g_string_new(text);
+    g_string_erase(rest, *title ? find_title(text, title) - text : 0, (gssize)strlen(title));
+    g_autofree char *plain = spell_out(rest->str);
+    g_auto(Words) words = {0};
+    words_split(&words, plain);
+    g_string_truncate(rest, 0);
+    for (const char *const *word = words.at; **word; word++) {
+        bool side =
+            role_of_word(*word) || word_in(*word, CHANGE_WORDS "with this the my on results ");
+        if (!(role && side) && !word_in(*word, " ref cmp ") && time_unit_ns(*word) == 0)
+            g_string_append_printf(rest, "%s%s", rest->len ? " " : "", *word);
+    }
+    return g_strdup(rest->str);
 }
 
 static bool is_command(const char *line) {
@@ -103,7 +138,7 @@ Heading heading_of(const char *line) {
     bool leads = false, formed = has_heading_form(line);
     bool brief = words.count <= SHORT_WORDS && !sentences;
     Role role = role_of_words(&words, &leads);
-    if (role != ROLE_NONE) {
+    if (role != ROLE_NONE && !g_str_has_suffix(line, "?")) {
         if (leads && (brief || formed))
             return (Heading){HEADING_MARKER, role};
         if (formed || (brief && has_word(plain, " before after baseline without ")) ||

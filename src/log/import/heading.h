@@ -2,7 +2,13 @@
 #ifndef LOG_IMPORT_HEADING_H
 #define LOG_IMPORT_HEADING_H
 
-typedef enum { ROLE_NONE, ROLE_BEFORE, ROLE_AFTER } Role;
+#include "log/log.h"
+
+typedef enum { ROLE_NONE, ROLE_BEFORE, ROLE_AFTER, ROLE_BOTH } Role;
+
+static inline Role opposite(Role role) {
+    return role == ROLE_BEFORE ? ROLE_AFTER : ROLE_BEFORE;
+}
 
 /* In rising order of authority. */
 typedef enum {
@@ -25,5 +31,9 @@ Heading heading_of(const char *line);
 Role role_of_word(const char *word);
 /* The side that some words name: none if they name both, as in "before and after". */
 Role role_of_text(const char *text);
+/* The same, unless the user has given the sides' titles: then only those name a side. */
+Role side_named(const LogHints *hints, const char *text);
+/* A text's plain words, without those that name a side or a unit. The caller frees it. */
+char *subject_of(const LogHints *hints, const char *text);
 
 #endif

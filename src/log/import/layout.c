@@ -1,13 +1,9 @@
 #include "log/import/layout.h"
 
-#include "log/import/heading.h"
-
-#define NAME_WORDS " name benchmark benchmarks operator op command test case function kernel "
-#define TIME_WORDS " time real wall mean avg average median latency duration forward "
-#define ASIDE_WORDS                                                                              \
-    " backward min max std stddev error noise p50 p90 p99 mem memory relative delta diff total " \
-    "speedup ratio improvement change bytes allocs alloc speed throughput b mb gb items "
-enum { MAX_HEADER_BYTES = 1 << 14, MAX_TITLE_BYTES = 32 };
+#define NAME_WORDS \
+    " name benchmark benchmarks operator op command test case function kernel method "
+#define TIME_WORDS " time times real wall mean avg average latency duration elapsed runtime "
+enum { MAX_HEADER_BYTES = 1 << 14 };
 
 static char *take_cell(const char **line, char delimiter) {
     GString *cell = g_string_new(NULL);
@@ -49,150 +45,245 @@ char **split_cells(const char *line, char delimiter) {
     return (char **)g_ptr_array_free(cells, FALSE);
 }
 
-static double unit_in(const char *plain) {
-    g_auto(Words) words = {0};
-    words_split(&words, plain);
-    for (int i = 0; i < words.count; i++)
-        if (time_unit_ns(words.at[i]) > 0)
-            return time_unit_ns(words.at[i]);
-    return 0;
-}
-
-static ColumnKind kind_of(const char *title, const char *plain) {
-    static const struct {
-        const char *titles;
+/* The first pattern that fits a title's words gives its kind. A side's word is gone from them. */
+static ColumnKind kind_of(const char *subject) {
+    static struct {
+        const char *pattern;
         ColumnKind kind;
-    } exact[] = {
-        {"| iterations | iters | iteration |", COLUMN_CALLS},
-        {"| time unit | unit | units |", COLUMN_UNIT},
-        {"| inputs | input | size | shape |", COLUMN_INPUTS},
-        {"| bytes per second |", COLUMN_BYTES},
-        {"| items per second |", COLUMN_ITEMS},
-        {"| error occurred |", COLUMN_ERROR},
-        {"| error message |", COLUMN_MESSAGE},
+        GRegex *cache;
+    } kinds[] = {
+#define KIND(kind_, pattern_) {.pattern = pattern_, .kind = COLUMN_##kind_}
+        KIND(CALLS, "^(iterations?|iters)$"),
+        KIND(RUNS, "^(samples|rounds|runs|cnt)$"),
+        KIND(UNIT, "^(time )?units?$"),
+        KIND(ERROR, "^error occurred$"),
+        KIND(MESSAGE, "^error message$"),
+        KIND(SPREAD, "^(std ?dev|stdev|std|sd|σ|noise)( time)?$"),
+        KIND(ASIDE,
+             "^(run|trial|rep(etition)?|p value|status|err|cv|user|sys(tem)?)$|^batch gpu$|"
+             "\\b(backward|std|stddev|error|relative|delta|diff(erence)?|speed ?up|ratiosd|"
+             "improvement|change|gain|faster|slower|outliers|iqr|δ|vs)\\b|^(time )?ratio\\b"),
+        KIND(MEMORY, "\\b(mem|memory|rss|alloc\\w*|gen ?\\d|ipc|miss|cycles|instructions|ratio)\\b|"
+                     "^(ops|rank|p|label|notes?|(ins|cyc|bra|b) op)$"),
+#undef KIND
     };
-    g_autofree char *entry = g_strconcat("|", plain, "|", NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(exact); i++)
-        if (strstr(exact[i].titles, entry))
-            return exact[i].kind;
-    if (has_word(plain, ASIDE_WORDS) || strstr(title, "/s") || has_word(plain, " per ops "))
-        return COLUMN_OTHER;
-    Role role = role_of_text(title);
-    if (role != ROLE_NONE)
-        return role == ROLE_BEFORE ? COLUMN_BEFORE : COLUMN_AFTER;
-    if (has_word(plain, " cpu "))
-        return COLUMN_CPU;
-    if (has_word(plain, TIME_WORDS) || unit_in(plain) > 0)
-        return COLUMN_TIME;
-    return has_word(plain, NAME_WORDS) ? COLUMN_NAME : COLUMN_OTHER;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (pattern_matches(&kinds[i].cache, kinds[i].pattern, subject, NULL))
+            return kinds[i].kind;
+    return COLUMN_PARAMETER;
 }
 
-static ColumnKind add_column(Layout *layout, const char *title) {
-    g_autofree char *plain = plain_words(title);
-    ColumnKind kind = kind_of(title, plain);
-    layout->count++;
-    if (layout->position[kind])
-        return kind;
-    layout->position[kind] = layout->count;
-    layout->unit_ns[kind] = unit_in(plain);
+static Column describe(Draft *draft, const char *title) {
+    static GRegex *revision, *extreme;
+    /* A revision and a branch, as asv adds them, say nothing of the column. */
+    g_autofree char *bare =
+        pattern_replace(&revision, " \\[[0-9a-f]{7,}\\].*| \\w+-\\w+-[\\w-]+$", title, "");
+    Column column = {
+        draft_intern(draft, title), .unit = unit_in(bare),
+        .role = side_named(draft->reader->hints, draft->reader->hints->sides ? title : bare)};
+    g_autofree char *plain = plain_words(bare), *subject = subject_of(draft->reader->hints, bare);
+    if (!draft->reader->hints->sides && !column.role && has_word(plain, " ref cmp pr "))
+        column.role = has_word(plain, " ref ") ? ROLE_BEFORE : ROLE_AFTER;
+    column.subject = draft_intern(draft, subject);
+    column.kind = kind_of(subject);
+    if (column.unit.rate && column.kind != COLUMN_SPREAD && column.kind != COLUMN_ASIDE)
+        column.kind = COLUMN_PARAMETER;
+    bool named = has_word(plain, NAME_WORDS) && !has_word(plain, " per ") && !strchr(bare, '/');
+    bool edge = pattern_matches(&extreme, "^(min|max|total|best|p\\d\\d+)( time| latency)?$",
+                                subject, NULL);
+    column.clock = column.unit.rate || has_word(plain, " speed throughput ") ? CLOCK_RATE
+                   : edge                                                    ? CLOCK_EXTREME
+                   : has_word(plain, " cpu user sys ")                       ? CLOCK_CPU
+                   : has_word(plain, " median ")                             ? CLOCK_MEDIAN
+                   : has_word(plain, TIME_WORDS)                             ? CLOCK_WALL
+                                                                             : CLOCK_UNNAMED;
+    bool timed = column.clock != CLOCK_UNNAMED || column.unit.ns > 0 || column.role;
+    if (column.kind == COLUMN_PARAMETER && named && (!timed || g_str_has_prefix(plain, " name ")))
+        column.kind = COLUMN_NAME;
+    else if (column.kind == COLUMN_PARAMETER && timed)
+        column.kind = COLUMN_TIME;
     /* MXNet's tables are in milliseconds, and Google Benchmark's first CSV in nanoseconds. */
-    if (layout->unit_ns[kind] == 0 && strstr(title, "avg_time"))
-        layout->unit_ns[kind] = 1e6;
-    if (layout->unit_ns[kind] == 0 && g_str_equal(title, "real_time"))
-        layout->unit_ns[kind] = 1;
-    return kind;
+    if (column.unit.ns == 0)
+        column.unit.ns = strstr(title, "avg_time") ? 1e6 : g_str_equal(title, "real_time");
+    return column;
 }
 
-static bool has_times(Layout *layout) {
-    int *position = layout->position;
-    if (position[COLUMN_BEFORE] && position[COLUMN_AFTER])
-        return true;
-    position[COLUMN_BEFORE] = position[COLUMN_AFTER] = 0;
-    if (!position[COLUMN_TIME]) {
-        position[COLUMN_TIME] = position[COLUMN_CPU];
-        layout->unit_ns[COLUMN_TIME] = layout->unit_ns[COLUMN_CPU];
+static void add_column(Layout *layout, Column column) {
+    /* Google Benchmark's counters follow its own columns, and may have any name. */
+    if (layout->position[COLUMN_MESSAGE])
+        column.kind = COLUMN_ASIDE;
+    layout->has_cpu |= column.kind == COLUMN_TIME && column.clock == CLOCK_CPU;
+    layout->columns[layout->count++] = column;
+    if (!layout->position[column.kind])
+        layout->position[column.kind] = layout->count;
+}
+
+static int count_times(const Layout *layout, Role role, const char *subject) {
+    int count = 0;
+    for (const Column *at = layout->columns; at < layout->columns + layout->count; at++)
+        count +=
+            at->kind == COLUMN_TIME && at->role == role && (!subject || at->subject == subject);
+    return count;
+}
+
+/* Where one side's column is known, the other is the only one that could hold its times. */
+static void find_counterpart(Reader *reader, Layout *layout, Role known) {
+    int unnamed = count_times(layout, ROLE_NONE, NULL);
+    for (Column *at = layout->columns + 1; at < layout->columns + layout->count; at++) {
+        bool follows = !unnamed && at->kind == COLUMN_PARAMETER && at[-1].role == known &&
+                       at[-1].kind == COLUMN_TIME && at[-1].unit.ns == 0;
+        if (!follows && (unnamed != 1 || at->kind != COLUMN_TIME || at->role))
+            continue;
+        at->kind = COLUMN_TIME, at->role = opposite(known);
+        reader_warn(reader, "sides", "'%s' is taken as the other side", at->title);
+        return;
     }
-    return position[COLUMN_TIME] > 0;
+}
+
+/* Keeps the columns of the best clock, so that their order does not matter. */
+static void choose_times(Draft *draft, Layout *layout) {
+    Column *first = layout->columns, *end = first + layout->count;
+    for (Column *at = first; at < end; at++)
+        if (g_ascii_strcasecmp(at->title, "cpu") == 0 && !layout->position[COLUMN_CALLS])
+            at->kind = COLUMN_ASIDE;
+    int before = count_times(layout, ROLE_BEFORE, NULL),
+        after = count_times(layout, ROLE_AFTER, NULL);
+    if (before + after == 1 && draft->reader->loose && !draft->reader->hints->sides)
+        find_counterpart(draft->reader, layout, before ? ROLE_BEFORE : ROLE_AFTER);
+    layout->paired =
+        count_times(layout, ROLE_BEFORE, NULL) && count_times(layout, ROLE_AFTER, NULL);
+    Clock best[] = {CLOCK_RATE, CLOCK_RATE, CLOCK_RATE};
+    for (Column *at = first; at < end; at++) {
+        /* In a table of one side, a side's word is that of a parameter, such as "base". */
+        if (!layout->paired && at->kind == COLUMN_TIME && at->clock == CLOCK_UNNAMED &&
+            !at->unit.ns)
+            at->kind = COLUMN_PARAMETER;
+        at->role = layout->paired ? at->role : ROLE_NONE;
+        if (layout->position[COLUMN_UNIT] && !layout->paired && g_str_equal(at->subject, "score"))
+            at->kind = COLUMN_TIME;
+        if (at->kind == COLUMN_TIME)
+            best[at->role] = MIN(best[at->role], at->clock);
+    }
+    g_autoptr(GString) taken = g_string_new(NULL), left = g_string_new(NULL);
+    layout->position[COLUMN_TIME] = 0;
+    for (Column *at = first; at < end; at++) {
+        if (at->kind == COLUMN_TIME &&
+            (at->clock > best[at->role] || (layout->paired && !at->role)))
+            at->kind = COLUMN_ASIDE;
+        GString *list = at->kind == COLUMN_TIME ? taken : left;
+        if (at->kind == COLUMN_TIME || at->kind == COLUMN_ASIDE || at->kind == COLUMN_MEMORY)
+            g_string_append_printf(list, "%s'%s'", list->len ? ", " : "", at->title);
+        if (at->kind == COLUMN_TIME && !layout->times++)
+            layout->position[COLUMN_TIME] = (int)(at - first) + 1;
+    }
+    for (Column *at = first; at < end; at++)
+        if (at->kind == COLUMN_TIME && layout->times > 1 + layout->paired &&
+            (count_times(layout, at->role, at->subject) != 1 ||
+             (at->role && count_times(layout, opposite(at->role), at->subject) != 1)))
+            layout->doubt = "several columns could be one side; --sides OLD,NEW names two";
+    g_autofree char *format =
+        g_strdup_printf("a table, by %s%s%s", taken->str, left->len ? " and not " : "", left->str);
+    layout->format = draft_intern(draft, format);
 }
 
 /* Rows and sentences have delimiters too, and words such as "test" and "time" between them. */
-static bool could_be_title(const char *text, ColumnKind kind, char delimiter) {
-    static GRegex *digit;
-    Number number;
-    if (parse_number(text, false, &number) ||
-        (kind != COLUMN_OTHER && pattern_matches(&digit, "(^|\\s)\\d", text, NULL)))
-        return false;
-    if (delimiter == '|' || !strchr(text, ' '))
+static bool could_be_title(const Draft *draft, const char *text, char delimiter) {
+    static GRegex *figure, *row;
+    if (draft->reader->hints->sides && side_named(draft->reader->hints, text))
         return true;
-    /* "CPU(ns) Iterations" is two titles, so the delimiter is only aligning words. */
-    if (kind == COLUMN_CPU && strcasestr(text, " iterations"))
+    if (pattern_matches(&figure, "^[-+]?\\d[\\d.,]*+(?:$|[ ±e%]|\\W{0,2}[nmu]?s\\b|\\w*/s)", text,
+                        NULL))
         return false;
-    return kind == COLUMN_NAME ? strchr(text, ' ') == strrchr(text, ' ')
-                               : delimiter == '\t' || strlen(text) <= MAX_TITLE_BYTES;
+    /* In "CPU(ns) Iterations", the delimiter is only aligning words. */
+    return delimiter == '|' ||
+           !pattern_matches(&row, "\\s\\d|\\||:$|\\) Iterations|^(?=.* ).{41}", text, NULL);
 }
 
-static bool read_delimited(const char *line, char delimiter, Layout *layout) {
-    g_auto(GStrv) titles = split_cells(line, delimiter);
-    *layout = (Layout){.seen = true, .delimiter = delimiter};
-    for (char **title = titles; *title; title++) {
-        bool gap = title > titles + 1 && **title && !*title[-1];
-        if (gap || !could_be_title(*title, add_column(layout, *title), delimiter))
+static bool read_delimited(Draft *draft, const char *line, char delimiter, Layout *layout) {
+    g_auto(GStrv) titles = split_cells(line, (char)(delimiter == ' ' ? '\t' : delimiter));
+    for (char **title = titles; *title; title++)
+        if (title - titles == MAX_WORDS || !could_be_title(draft, *title, delimiter) ||
+            (delimiter != '|' && title > titles + 1 && **title && !*title[-1]))
             return false;
+    *layout = (Layout){.seen = true, .delimiter = delimiter};
+    unsigned roles = 0;
+    for (char **title = titles; *title; title++) {
+        add_column(layout, describe(draft, *title));
+        roles |= layout->columns[layout->count - 1].role;
     }
-    if (!layout->position[COLUMN_NAME] && delimiter == '|' && layout->position[COLUMN_OTHER] == 1)
-        layout->position[COLUMN_NAME] = 1;
-    layout->first_number = layout->position[COLUMN_NAME] + 1;
-    return layout->position[COLUMN_NAME] && has_times(layout);
+    choose_times(draft, layout);
+    /* hyperfine's CSV is in seconds, and does not say so. */
+    if (layout->times && strstr(line, "user") && g_str_has_prefix(line, "command") &&
+        strstr(line, "stddev"))
+        for (int i = 0; i < layout->count; i++)
+            layout->columns[i].unit.ns = layout->columns[i].unit.ns ?: 1e9;
+    bool sentence = strchr(",;", delimiter) && strchr(line, ' ') &&
+                    !layout->position[COLUMN_NAME] &&
+                    !layout->columns[MAX(layout->position[COLUMN_TIME], 1) - 1].unit.ns;
+    bool label = delimiter == ' ' && roles && !layout->paired && !layout->position[COLUMN_NAME];
+    return layout->count > 1 && !sentence && !label && (layout->times || roles == ROLE_BOTH);
 }
 
-/* Whether a word belongs to the title before it, as in "Time (ns)" and "old ns/op". */
-static bool continues_title(const Words *words, int index) {
-    const char *word = words->at[index], *previous = words->at[index - 1];
-    if (*word == '(' || *word == '[')
-        return true;
-    if (words_spaced(words, index) || !*word || role_of_word(word) != ROLE_NONE)
-        return false;
-    return role_of_word(previous) != ROLE_NONE ||
-           (word_in(previous, " real wall cpu ") && word_in(word, " time "));
-}
-
-static bool read_spaced(const Words *words, Layout *layout) {
-    *layout = (Layout){.seen = true, .first_number = 1};
+/* The header of Google's harnesses and Eigen's: a time, a CPU time and iterations, or fewer. */
+static bool read_harness(Draft *draft, const Words *words, Layout *layout) {
     int named = word_in(words->at[0], NAME_WORDS), index = named;
+    if (!named && !strcasestr(words->line, "iter"))
+        return false;
+    *layout = (Layout){.seen = true};
     while (index < words->count) {
         int first = index++;
         if (g_str_equal(words->at[first], "#"))
             continue;
-        while (index < words->count && continues_title(words, index))
+        while (index < words->count &&
+               (strchr("([", *words->at[index]) ||
+                (!words_spaced(words, index) && word_in(words->at[index], " time "))))
             index++;
-        const char *start = words->line + (words->at[first] - words->copy);
-        g_autofree char *title = g_strndup(start, words->line + words_length(words, index) - start);
-        Layout extended = *layout;
-        ColumnKind kind = add_column(&extended, title);
-        if (kind == COLUMN_OTHER || kind == COLUMN_NAME || strpbrk(title, "0123456789:")) {
+        g_autofree char *title = words_text(words, first, index);
+        Column column = describe(draft, title);
+        if ((column.kind != COLUMN_TIME && column.kind != COLUMN_CALLS) || column.role ||
+            column.clock == CLOCK_RATE || strpbrk(title, "0123456789:") ||
+            (column.kind == COLUMN_TIME && layout->position[COLUMN_TIME] &&
+             column.clock != CLOCK_CPU)) {
             index = first;
             break;
         }
-        *layout = extended;
+        add_column(layout, column);
     }
-    bool aligned = words_spaced(words, 1) || words_spaced(words, 2);
+    choose_times(draft, layout);
     bool whole = index == words->count, counted = layout->position[COLUMN_CALLS] > 0;
-    if (has_times(layout) && (named ? whole || counted || aligned : whole && counted))
-        return true;
-    *layout = (Layout){.seen = true};
-    return named && aligned && words->count > 2 && !strpbrk(words->line, "0123456789");
+    return layout->times &&
+           (named ? whole || (counted && (layout->has_cpu ||
+                                          !side_named(draft->reader->hints, words->at[index])))
+                  : whole && counted);
 }
 
-bool read_header(const Words *words, Layout *layout) {
+bool read_header(Draft *draft, const Words *words, Layout *layout) {
+    static GRegex *gap;
     if (strlen(words->line) > MAX_HEADER_BYTES)
         return false;
     Layout found;
     bool is_header = false;
     for (const char *delimiter = "|\t;,"; *delimiter && !is_header; delimiter++)
-        is_header =
-            strchr(words->line, *delimiter) && read_delimited(words->line, *delimiter, &found);
-    if (!is_header && !read_spaced(words, &found))
-        return false;
+        is_header = strchr(words->line, *delimiter) &&
+                    read_delimited(draft, words->line, *delimiter, &found);
+    if (!is_header && !read_harness(draft, words, &found)) {
+        /* One blank is enough where the next title can be told, as in "old ns/op new ns/op". */
+        g_autofree char *tabbed =
+            pattern_replace(&gap,
+                            "(?i)\\s{2,}|\\t|(?<=^name|^benchmark|/op|/s|speed|allocs|bytes|s\\)) "
+                            "(?=(old|new|base) |delta|improvement|speedup)",
+                            words->line, "\t");
+        if (!strchr(tabbed, '\t') || !read_delimited(draft, tabbed, ' ', &found)) {
+            if (!word_in(words->at[0], NAME_WORDS) || words->count < 3 ||
+                strpbrk(words->line, "0123456789") ||
+                !(words_spaced(words, 1) || words_spaced(words, 2)))
+                return false;
+            found = (Layout){.seen = true};
+        }
+    }
     *layout = found;
+    draft_table(draft, layout->paired);
+    if (layout->count && !layout->times)
+        draft_leave(draft, words->line);
     return true;
 }

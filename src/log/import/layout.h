@@ -1,38 +1,53 @@
-/* What a table's header says about its columns. */
+/* What a table's header says about its columns. A column is a measurement only where its title or
+ * its unit says so; every other is part of the case's name. */
 #ifndef LOG_IMPORT_LAYOUT_H
 #define LOG_IMPORT_LAYOUT_H
 
+#include "log/import/draft.h"
 #include "log/import/words.h"
 
 typedef enum {
-    COLUMN_OTHER,
+    COLUMN_PARAMETER,
     COLUMN_NAME,
-    COLUMN_INPUTS,
-    COLUMN_TIME,
-    COLUMN_CPU,
-    COLUMN_BEFORE,
-    COLUMN_AFTER,
-    COLUMN_UNIT,
+    COLUMN_MEMORY, /* measured or chosen: it joins a name only to tell equal ones apart */
+    COLUMN_TIME,   /* or a rate */
+    COLUMN_SPREAD,
+    COLUMN_RUNS,
     COLUMN_CALLS,
-    COLUMN_BYTES,
-    COLUMN_ITEMS,
+    COLUMN_UNIT,
     COLUMN_ERROR,
     COLUMN_MESSAGE,
+    COLUMN_ASIDE, /* a measurement that is not used */
     COLUMN_KINDS
 } ColumnKind;
 
 typedef struct {
+    const char *title;
+    const char *subject; /* the title without its side and unit */
+    ColumnKind kind;
+    Role role;
+    Clock clock;
+    Unit unit;
+    const char *above; /* its cell in the last row */
+} Column;
+
+typedef struct {
     bool seen;
-    char delimiter;               /* of its cells; 0 if blanks part them */
-    int count;                    /* of its cells, or of the figures that follow a row's name */
-    int position[COLUMN_KINDS];   /* among those, from 1; 0 if there is no such column */
-    double unit_ns[COLUMN_KINDS]; /* 0 if the header gives none */
-    int first_number;             /* the position that follows the name */
+    char
+        delimiter; /* of its cells; ' ' if gaps part them; 0 for the tables of Google's harnesses */
+    int count;     /* of its cells, or of the figures that follow a row's name */
+    int position[COLUMN_KINDS]; /* the first of each kind, from 1; 0 if there is none */
+    int times;                  /* how many columns of times are read */
+    bool paired, has_cpu;
+    double confidence;  /* see Row */
+    const char *format; /* likewise */
+    const char *doubt;  /* why its rows are refused */
+    Column columns[MAX_WORDS];
 } Layout;
 
 /* Whether the line is a header. One that heads a table of something other than times gives a
- * layout with no columns. */
-bool read_header(const Words *words, Layout *layout);
+ * layout with no times. */
+bool read_header(Draft *draft, const Words *words, Layout *layout);
 
 /* The trimmed cells of a CSV or Markdown line. The caller frees them with g_strfreev. */
 char **split_cells(const char *line, char delimiter);

@@ -1,5 +1,6 @@
 #include "log/import/number.h"
 
+#include "log/import/words.h"
 #include "log/reader.h"
 
 #include <math.h>
@@ -20,9 +21,9 @@ double time_unit_ns(const char *unit) {
         const char *spellings[8];
     } units[] = {
         {1, {"ns", "nsec", "nanoseconds"}},
-        {1e3, {"us", "µs", "μs", "usec", "microseconds"}},
-        {1e6, {"ms", "msec", "milliseconds"}},
-        {1e9, {"s", "sec", "secs", "seconds"}},
+        {1e3, {"us", "µs", "μs", "usec", "usecs", "microseconds"}},
+        {1e6, {"ms", "msec", "msecs", "millis", "milliseconds"}},
+        {1e9, {"s", "sec", "secs", "second", "seconds"}},
         {1e-3, {"ps"}},
     };
     size_t length = strlen(unit) - (g_str_has_suffix(unit, "/op") ? 3 : 0);
@@ -54,6 +55,7 @@ static char group_separator(const char *digits, bool decimal_comma) {
 static const char *normalise(const char *text, bool decimal_comma, char *plain, Number *number) {
     if (*text == '-' || *text == '+')
         *plain++ = *text++;
+    const char *digits = text;
     char separator = group_separator(text, decimal_comma);
     int groups = 0, decimals = 0;
     while (g_ascii_isdigit(*text) || (separator && is_group(text, separator))) {
@@ -63,6 +65,9 @@ static const char *normalise(const char *text, bool decimal_comma, char *plain, 
     }
     if ((*text == '.' || *text == ',') && *text != separator && g_ascii_isdigit(text[1])) {
         *plain++ = '.';
+        bool lone =
+            !groups && *digits != '0' && text > digits && text - digits <= 3 && is_group(text, '.');
+        number->mark = *text == ',' ? MARK_COMMA : lone ? MARK_LONE_POINT : MARK_POINT;
         for (text++; g_ascii_isdigit(*text); decimals++)
             *plain++ = *text++;
     }
@@ -76,7 +81,8 @@ static const char *normalise(const char *text, bool decimal_comma, char *plain, 
     }
     *plain = '\0';
     number->step = pow(10, (double)exponent - decimals);
-    number->doubtful = separator == ',' && groups == 1 && decimals == 0;
+    if (separator == ',' && groups == 1 && decimals == 0)
+        number->mark = MARK_LONE_COMMA;
     return text;
 }
 
@@ -113,6 +119,31 @@ static double read_multiple(const char **text, double thousand) {
     bool binary = *++*text == 'i' && !g_str_has_prefix(*text, "items");
     *text += binary;
     return pow(binary ? 1024 : thousand, (double)(letter - letters + 1));
+}
+
+Unit unit_named(const char *text) {
+    static GRegex *rate, *multiple;
+    g_autofree char *first = g_strndup(text, strcspn(text, "/"));
+    const char *per = strchr(text, '/');
+    double period = per ? time_unit_ns(per + 1) : 1e9;
+    if (per ? period == 0
+            : !pattern_matches(&rate, "(?i)^[kmgt]?(flops|[bfqrt]ps|iops)$", text, NULL))
+        return (Unit){time_unit_ns(first), false};
+    if (pattern_matches(&multiple, "^[kKMGT]i?(?i:b|bytes|bit|bps|(fl|i)?ops?|elems?|items|)(/|$)",
+                        text, NULL))
+        period /= read_multiple(&text, 1000);
+    return (Unit){period * (*text == 'B' || strcasestr(text, "flop") ? 1e6 : 1), true};
+}
+
+Unit unit_in(const char *title) {
+    static GRegex *per;
+    g_autofree char *joined = pattern_replace(&per, "(?i)[ _]per[ _]| / ", title, "/");
+    g_auto(GStrv) words = g_strsplit_set(joined, " ()[],_:*", -1);
+    /* Alone or as a capital, "s" is a dimension. */
+    for (char **word = words; *word; word++)
+        if (unit_named(*word).ns > 0 && !g_str_equal(*word, "S") && !g_str_equal(title, "s"))
+            return unit_named(*word);
+    return (Unit){0};
 }
 
 bool parse_calls(const char *text, gint64 *calls) {

@@ -5,11 +5,21 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* What a number shows of its decimal mark. In "1,234" and "1.234" the mark may group thousands,
+ * the point above all in a sheet that parts its cells by semicolons. */
+typedef enum {
+    MARK_POINT = 1,
+    MARK_COMMA = 2,
+    MARK_LONE_POINT = 4,
+    MARK_LONE_COMMA = 8,
+    MARK_SHEET = 16
+} Mark;
+
 typedef struct {
     double value;
     double step;    /* of the last printed digit */
     double unit_ns; /* 0 if it has no unit of time */
-    bool doubtful;  /* its one comma was taken to group thousands, but could be a decimal mark */
+    Mark mark;
 } Number;
 
 /* Things a second. What is unknown is 0. */
@@ -19,6 +29,16 @@ typedef struct {
 
 /* Nanoseconds in a unit such as "us", "sec" or "ns/op"; 0 if it is no unit of time. */
 double time_unit_ns(const char *unit);
+
+typedef struct {
+    double ns; /* the time that a figure of 1 stands for; 0 if unknown */
+    bool rate; /* the time is the figure's inverse; for bytes and flops, that of a million */
+} Unit;
+
+/* Of "ms", "ns/iter", "ops/s", "GiB/s" or "TFLOPS". */
+Unit unit_named(const char *text);
+/* The first among the words of a title. */
+Unit unit_in(const char *title);
 
 /* Whether the whole text is a number, perhaps with a unit of time: "1,234.5", "12,5", "3e2 us",
  * "nan". `decimal_comma` settles what "1,234" means. */

@@ -1,12 +1,11 @@
 /* Decides which rows are before and which after. Whatever is inferred is also said. */
 #include "log/import/draft.h"
+#include "log/import/words.h"
+
+#define SIDE_WORD(words) "(?i)[-_/ ]?(?<![a-z])(" words ")(?![a-z])"
 
 static const char *role_name(Role role) {
     return role == ROLE_NONE ? "only" : role == ROLE_BEFORE ? "before" : "after";
-}
-
-static Role opposite(Role role) {
-    return role == ROLE_BEFORE ? ROLE_AFTER : ROLE_BEFORE;
 }
 
 static void add_names(const Draft *draft, const Block *block, GHashTable *names) {
@@ -45,24 +44,20 @@ static unsigned roles_given(const Draft *draft) {
     return roles;
 }
 
-static bool has_both(unsigned roles) {
-    return roles == (ROLE_BEFORE | ROLE_AFTER);
-}
-
 /* Comparison columns and a diff's signs give each row its own role. */
 static bool follow_rows(Draft *draft) {
     unsigned roles = 0;
     for (guint i = 0; i < draft->rows->len; i++)
         roles |= draft_row(draft, i)->dropped ? 0 : draft_row(draft, i)->role;
-    for (guint i = 0; has_both(roles) && i < draft->rows->len; i++) {
+    for (guint i = 0; roles == ROLE_BOTH && i < draft->rows->len; i++) {
         Row *row = draft_row(draft, i);
         if (row->role == ROLE_NONE && !row->dropped) {
             row->dropped = true;
             draft->reader->line = row->line;
-            reader_reject(draft->reader, row->name, "it is on neither side of the diff");
+            reader_reject(draft->reader, row->name, "it is on neither side");
         }
     }
-    return has_both(roles);
+    return roles == ROLE_BOTH;
 }
 
 static void follow_captions(Draft *draft) {
@@ -82,7 +77,7 @@ static void follow_commands(Draft *draft) {
     unsigned hints = 0;
     for (guint i = 0; i < draft->blocks->len; i++)
         hints |= draft_block(draft, i)->hint;
-    for (guint i = 0; has_both(hints) && i < draft->blocks->len; i++) {
+    for (guint i = 0; hints == ROLE_BOTH && i < draft->blocks->len; i++) {
         Block *block = draft_block(draft, i);
         block->role = block->hint;
         if (block->role == ROLE_BEFORE)
@@ -111,7 +106,7 @@ static void follow_order(Draft *draft) {
     second->role = ROLE_AFTER;
     reader_warn(reader_at(draft, second), "sides",
                 "nothing says which table is before; this one, under '%s', is taken as after "
-                "because it comes second",
+                "because it comes second; --sides OLD,NEW settles it",
                 second->text);
 }
 
@@ -122,16 +117,17 @@ static void find_counterpart(Draft *draft, Role known) {
         if (draft_block(draft, i)->role == known)
             add_names(draft, draft_block(draft, i), names);
     Block *found = NULL;
+    guint rivals = 0;
     for (guint i = 0; i < draft->blocks->len; i++) {
         Block *block = draft_block(draft, i);
         if (block->role != ROLE_NONE || !repeats_names(draft, block, names))
             continue;
         bool titled = i == 0 || block->heading.kind == HEADING_TITLE;
         found = titled || !found ? block : found;
-        if (titled)
-            break;
+        rivals += titled;
     }
-    if (!found)
+    if (!found || rivals > 1)
+
         return;
     found->role = opposite(known);
     reader_warn(reader_at(draft, found), "sides",
@@ -153,7 +149,8 @@ static void drop_block(Draft *draft, const Block *block) {
 static void fill_sides(Draft *draft, bool two) {
     g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL),
                           after = g_hash_table_new(NULL, NULL);
-    const char *markers[3] = {NULL};
+    const Block *last[ROLE_BOTH] = {NULL};
+    bool warned = false;
     Role side = ROLE_NONE;
     for (guint i = 0; i < draft->blocks->len; i++) {
         Block *block = draft_block(draft, i);
@@ -162,25 +159,99 @@ static void fill_sides(Draft *draft, bool two) {
         bool repeats = repeats_names(draft, block, names), labelled = block->role != ROLE_NONE;
         bool rerun =
             i && block->heading.kind == HEADING_COMMAND && block->command == block[-1].command;
-        bool variant = repeats && !labelled && block->heading.kind == HEADING_TITLE;
+        bool variant =
+            repeats && !labelled && block->heading.kind == HEADING_TITLE && !block[-1].subtitled;
         if (two && (side == ROLE_NONE || variant) && !is_empty(draft, block)) {
             drop_block(draft, block);
-        } else if ((repeats && !rerun) ||
-                   (two && labelled && markers[side] && markers[side] != block->text)) {
+        } else if (!warned && last[side] &&
+                   (block->title == last[side]->title
+                        ? repeats && !rerun
+                        : two && labelled && !repeats && block->text != last[side]->text)) {
+            warned = true;
             reader_warn(reader_at(draft, block), "mixed",
                         "the table under '%s' is pooled with the %s side's earlier rows; if it "
                         "measures something else, give it a file of its own",
                         block->text, role_name(side));
         }
-        markers[side] = labelled ? block->text : markers[side];
+        last[side] = block;
         add_names(draft, block, names);
         for (guint k = block->first_row; k < block->end_row; k++)
             draft_row(draft, k)->role = side;
     }
 }
 
+/* The side that a word of a name gives, as in "sort/old" and "sort/new". Takes the word out. */
+static Role split_name(Draft *draft, const char **name) {
+    static GRegex *words[2];
+    const LogHints *hints = draft->reader->hints;
+    g_autofree char *old = pattern_replace(
+        &words[0], SIDE_WORD("before|old|baseline|master|main|original"), *name, "");
+    g_autofree char *new = pattern_replace(
+        &words[1], SIDE_WORD("after|new|patched|optimi[sz]ed|(this )?pr"), *name, "");
+    Role role = hints->sides ? side_named(hints, *name)
+                             : (Role)(!g_str_equal(old, *name) * ROLE_BEFORE +
+                                      !g_str_equal(new, *name) * ROLE_AFTER);
+    g_autofree char *subject = hints->sides ? subject_of(hints, *name) : NULL;
+    const char *rest = subject ?: g_strstrip(role == ROLE_BEFORE ? old : new);
+    *name = draft_intern(draft, *rest ? rest : "time");
+    return (Role)(role % ROLE_BOTH);
+}
+
+/* The rows' names tell the sides, if each has its like on the other. */
+static bool follow_names(Draft *draft) {
+    g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
+    guint pairs = 0, named = 0;
+    for (guint i = 0; i < draft->rows->len; i++) {
+        const char *name = draft_row(draft, i)->name;
+        guint role = draft_row(draft, i)->dropped ? ROLE_NONE : split_name(draft, &name);
+        guint seen = GPOINTER_TO_UINT(g_hash_table_lookup(roles, name));
+        pairs += seen != ROLE_BOTH && (seen | role) == ROLE_BOTH;
+        named += role && !seen;
+        g_hash_table_insert(roles, (void *)name, GUINT_TO_POINTER(seen | role));
+    }
+    if (!pairs || pairs < named)
+        return false;
+    for (guint i = 0; i < draft->rows->len; i++) {
+        const char *name = draft_row(draft, i)->name;
+        if ((draft_row(draft, i)->role = split_name(draft, &name)))
+            draft_row(draft, i)->name = name;
+    }
+    draft->reader->line = draft_row(draft, 0)->line;
+    if (!draft->reader->hints->sides)
+        reader_warn(draft->reader, "sides", "no heading names the sides, so the rows' names do");
+    return follow_rows(draft);
+}
+
+/* Just two of hyperfine's commands are one case, whatever they are called. */
+static bool pair_commands(Draft *draft, bool two) {
+    Row *first = draft_row(draft, 0), *last = draft_row(draft, draft->rows->len - 1);
+    for (const Row *row = first; row <= last; row++)
+        if (row->dropped || !row->command ||
+            (two ? row->name != (row->role == first->role ? first : last)->name
+                 : row->command > 2 || (row > first && row->command < row[-1].command)))
+            return two;
+    const char *one = first->name, *other = last->name;
+    Role roles[] = {split_name(draft, &one), split_name(draft, &other)};
+    if (!two &&
+        (first->command == last->command || (draft->reader->hints->sides && roles[0] == roles[1])))
+        return false;
+    guint old = roles[0] != roles[1] && (roles[0] == ROLE_AFTER || roles[1] == ROLE_BEFORE) ? 2 : 1;
+    draft->reader->line = first->line;
+    if (!two && (roles[0] | roles[1]) != ROLE_BOTH)
+        reader_warn(draft->reader, "sides",
+                    "of the two commands, '%s' is taken as before; --sides OLD,NEW settles it",
+                    (old == 1 ? first : last)->name);
+    const char *name = (old == 1 || two ? last : first)->name;
+    for (Row *row = first; row <= last; row++) {
+        row->role = two ? row->role : row->command == old ? ROLE_BEFORE : ROLE_AFTER;
+        row->name = name;
+    }
+    return true;
+}
+
 bool assign_sides(Draft *draft) {
-    if (follow_rows(draft))
+    if (follow_rows(draft) ||
+        (draft->reader->loose && (pair_commands(draft, false) || follow_names(draft))))
         return true;
     for (guint i = 0; i < draft->blocks->len; i++) {
         Block *block = draft_block(draft, i);
@@ -192,12 +263,12 @@ bool assign_sides(Draft *draft) {
     follow_captions(draft);
     if (!roles_given(draft))
         follow_commands(draft);
-    if (!roles_given(draft))
+    if (!roles_given(draft) && !draft->reader->hints->sides)
         follow_order(draft);
     unsigned roles = roles_given(draft);
-    if (roles && !has_both(roles))
+    if (roles && roles != ROLE_BOTH)
         find_counterpart(draft, (Role)roles);
-    bool two = has_both(roles_given(draft));
+    bool two = roles_given(draft) == ROLE_BOTH;
     fill_sides(draft, two);
-    return two;
+    return two && pair_commands(draft, true);
 }

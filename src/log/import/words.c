@@ -22,6 +22,11 @@ size_t words_length(const Words *words, int count) {
     return (size_t)(last - words->copy) + strlen(last);
 }
 
+char *words_text(const Words *words, int first, int end) {
+    size_t start = (size_t)(words->at[first] - words->copy);
+    return g_strndup(words->line + start, words_length(words, end) - start);
+}
+
 bool words_spaced(const Words *words, int index) {
     if (index <= 0 || index >= words->count)
         return false;
@@ -103,7 +108,18 @@ bool has_word(const char *plain, const char *list) {
 
 bool pattern_matches(GRegex **cache, const char *pattern, const char *text, GMatchInfo **match) {
     if (!*cache)
-        *cache = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+        *cache = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
     g_assert(*cache);
     return g_regex_match(*cache, text, 0, match);
+}
+
+char *pattern_replace(GRegex **cache, const char *pattern, const char *text, const char *with) {
+    char *replaced = pattern_matches(cache, pattern, text, NULL)
+                         ? g_regex_replace_literal(*cache, text, -1, 0, with, 0, NULL)
+                         : NULL;
+    return replaced ?: g_strdup(text);
+}
+
+char *pattern_group(const GMatchInfo *match, const char *name) {
+    return g_match_info_fetch_named(match, name) ?: g_strdup("");
 }

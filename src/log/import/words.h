@@ -22,6 +22,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
 bool words_spaced(const Words *words, int index);
 /* How many bytes of the line the first `count` words fill. */
 size_t words_length(const Words *words, int count);
+/* The line from one word up to another. The caller frees it. */
+char *words_text(const Words *words, int first, int end);
 /* How many words the first name takes: it runs on while a bracket is open. */
 int words_symbol(const Words *words);
 
@@ -42,5 +44,9 @@ bool has_word(const char *plain, const char *list);
 
 /* Compiles a constant pattern into `cache` on first use, and matches it. */
 bool pattern_matches(GRegex **cache, const char *pattern, const char *text, GMatchInfo **match);
+/* The same, and replaces every match. The caller frees the result. */
+char *pattern_replace(GRegex **cache, const char *pattern, const char *text, const char *with);
+/* A named group of a match; "" if it took no part. The caller frees it. */
+char *pattern_group(const GMatchInfo *match, const char *name);
 
 #endif

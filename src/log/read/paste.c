@@ -7,6 +7,8 @@
 static char plain_form(gunichar character) {
     if (character == 0x2212 /* minus sign */)
         return '-';
+    if (character == 0x2502 /* a box's upright */)
+        return '|';
     return g_unichar_type(character) == G_UNICODE_SPACE_SEPARATOR ? ' ' : '\0';
 }
 

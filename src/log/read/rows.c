@@ -26,8 +26,7 @@ static bool looks_like_row(const Table *table, const Words *words) {
 }
 
 static Shape parse(const Table *table, Words *words, const char *line, Candidate *candidate) {
-    static RowReader *const readers[] = {read_comparison_row, read_go_row, read_gbench_row,
-                                         read_unitless_row};
+    static RowReader *const readers[] = {read_go_row, read_gbench_row, read_unitless_row};
     words_clear(words);
     words_split(words, line);
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
@@ -75,9 +74,10 @@ static void mend_name(Table *table, GString *text) {
 static Shape parse_wrapped(Table *table, GString *text, Words *words, Candidate *candidate) {
     mend_name(table, text);
     Shape shape = parse(table, words, text->str, candidate);
-    bool named =
-        has_benchmark_name(words) || (table->in_table && words->count == words_symbol(words) &&
-                                      table->layout.count && !g_ascii_isdigit(*text->str));
+    bool named = has_benchmark_name(words) ||
+                 (table->in_table && words->count == words_symbol(words) && table->layout.count &&
+                  !table->layout.delimiter && !g_ascii_isdigit(*text->str) &&
+                  heading_of(text->str).kind == HEADING_PROSE);
     for (int wraps = 0; wraps < MAX_WRAPS && (shape != SHAPE_OTHER || named); wraps++) {
         bool whole = shape != SHAPE_OTHER && shape != SHAPE_BAD && !candidate->row.partial;
         g_autofree char *rest = continuation(table, whole);
@@ -90,18 +90,13 @@ static Shape parse_wrapped(Table *table, GString *text, Words *words, Candidate 
     return shape;
 }
 
-static void add_rows(Table *table, Candidate *candidate, Shape shape, const Pasted *line) {
+static void add_rows(Table *table, Candidate *candidate, const Pasted *line) {
     const Words *words = candidate->words;
     g_autofree char *name = g_strndup(words->line, words_length(words, candidate->name_words));
     Row *row = &candidate->row;
-    row->name = candidate->after.name = name;
+    row->name = name;
     row->tier = line->commented ? TIER_COMMENTED : TIER_PLAIN;
     row->role = line->sign;
-    if (shape == SHAPE_PAIR) {
-        row->tier = candidate->after.tier = TIER_COMPARISON;
-        row->role = ROLE_BEFORE;
-        candidate->after.role = ROLE_AFTER;
-    }
     Draft *draft = table->draft;
     const Row *previous = draft->rows->len ? draft_row(draft, draft->rows->len - 1) : NULL;
     if (previous && (row->partial > previous->partial || candidate->open_ended > table->open_ended))
@@ -110,8 +105,6 @@ static void add_rows(Table *table, Candidate *candidate, Shape shape, const Past
     if (candidate->remark && candidate->remark != table->guess)
         reader_warn(draft->reader, "columns", "%s", table->guess = candidate->remark);
     draft_add(draft, *row);
-    if (shape == SHAPE_PAIR)
-        draft_add(draft, candidate->after);
 }
 
 /* Restores the name of figures that stand alone, and opens up a Markdown row. */
@@ -132,15 +125,15 @@ bool table_read_row(Table *table, const Pasted *line) {
     guint unread = reader->record->rows_unread;
     Shape shape = SHAPE_ASIDE;
     if (!read_cells(table->draft, &table->layout, line->body,
-                    line->commented ? TIER_COMMENTED : TIER_PLAIN)) {
+                    line->commented ? TIER_COMMENTED : TIER_PLAIN, table->in_table)) {
         g_autoptr(GString) text = row_text(table, line->body);
         g_auto(Words) words = {0};
         Candidate candidate;
         if (text->len == 0)
             return false;
         shape = parse_wrapped(table, text, &words, &candidate);
-        if (shape == SHAPE_ROW || shape == SHAPE_PAIR)
-            add_rows(table, &candidate, shape, line);
+        if (shape == SHAPE_ROW)
+            add_rows(table, &candidate, line);
         else if (shape == SHAPE_BAD)
             reader_reject(reader, text->str, candidate.remark);
     }

@@ -6,16 +6,17 @@
 typedef struct {
     Table table;
     GString *caches;
+    guint patterns;    /* see patterns_wanted */
+    const char *above; /* the last line that was not blank */
     bool below_header; /* with only blank lines between */
-    bool in_comment;   /* an HTML one, where a pull request's template speaks */
+    bool below_row;
+    bool in_comment; /* an HTML one, where a pull request's template speaks */
 } Scan;
 
-/* Rules and code fences. */
-static bool is_decoration(const char *raw, const char *body) {
+static bool is_fence(const char *raw) {
     raw += strspn(raw, " \t>");
-    bool fence = (g_str_has_prefix(raw, "```") || g_str_has_prefix(raw, "~~~")) &&
-                 !strpbrk(g_strchomp((char *)raw), " \t");
-    return fence || !body[strspn(body, "-=_+|:*~ \t─━│")];
+    return (g_str_has_prefix(raw, "```") || g_str_has_prefix(raw, "~~~")) &&
+           !strpbrk(g_strchomp((char *)raw), " \t");
 }
 
 /* A row may carry its own marker, as in "Before: BM_copy 12 ns". */
@@ -34,6 +35,27 @@ static void take_inline_marker(Draft *draft, Pasted *line) {
     line->body = rest;
 }
 
+/* Go prints a name and a tab, then whatever the benchmark prints, and then the figures. */
+static bool is_printing(const Words *words) {
+    const char *gap = words->line + strlen(words->at[0]);
+    Number number;
+    return g_str_has_prefix(words->line, "Benchmark") && has_benchmark_name(words) &&
+           gap[strspn(gap, " ")] == '\t' && !strstr(gap, "/op") && !words_number(words, 1, &number);
+}
+
+/* Today's benchstat has the files on one line and their unit on the next. Joins the two. */
+static char *benchstat_header(const Draft *draft, const char *above, const char *line) {
+    if (*line != '|' || !strstr(line, "  vs base") || !above)
+        return NULL;
+    g_auto(GStrv) files = split_cells(above, '|'), units = split_cells(line, '|');
+    char **sides = draft->reader->hints->sides;
+    bool swapped = files[1] && side_named(draft->reader->hints, files[0]) == ROLE_AFTER &&
+                   side_named(draft->reader->hints, files[1]) == ROLE_BEFORE;
+    const char *titles[] = {sides ? sides[0] : "old", sides ? sides[1] : "new"};
+    return g_strdup_printf("name  %s %s  %s %s  delta", titles[swapped], units[0], titles[!swapped],
+                           units[0]);
+}
+
 static void take_prose(Scan *scan, const Pasted *line, const Words *words) {
     Table *table = &scan->table;
     if (has_benchmark_name(words) && g_str_has_prefix(line->body, "Benchmark") &&
@@ -45,33 +67,55 @@ static void take_prose(Scan *scan, const Pasted *line, const Words *words) {
     /* What a Go benchmark prints as it runs belongs to its row. */
     if (scan->in_comment || (table->running && heading.kind < HEADING_MENTION))
         return;
-    draft_prose(table->draft, heading, line->whole);
+    static GRegex *figures;
+    Draft *draft = table->draft;
+    if (!draft->cause && pattern_matches(&figures, "\\d\\S*(?: \\S+)?(?:\\s{2,}|\\t| *\\| *)\\d",
+                                         line->body, NULL)) {
+        g_autofree char *text = excerpt(line->body);
+        draft->cause = g_strdup_printf(
+            "%s:%u: no header says which figure is a time, or whose; --sides OLD,NEW "
+            "names two columns: %s",
+            draft->reader->source, draft->reader->line, text);
+    }
+    if (heading.role && table->layout.paired)
+        table->layout = (Layout){0};
+    draft_prose(draft, heading, line->whole);
     table->in_table = heading.role != ROLE_NONE || heading.kind == HEADING_REPEAT;
 }
 
 static void scan_line(Scan *scan, char *raw) {
     Table *table = &scan->table;
     Draft *draft = table->draft;
+    bool fence = is_fence(raw);
+    draft->fenced ^= fence;
     Pasted line = undo_paste(raw);
     bool below_header = scan->below_header;
+    bool below_row = scan->below_row;
     scan->below_header &= !*line.body;
-    if (is_decoration(raw, line.body)) {
+    scan->below_row = false;
+    if (fence || !line.body[strspn(line.body, "-=_+|:*~. \t─━│┌┬┐├┼┤└┴┘═╞╪╡")]) {
         /* A Markdown table starts whose header is not one of ours. */
-        if (strchr(line.body, '|') && strchr(line.body, '-') && !below_header)
+        if (strchr(line.body, '|') && strchr(line.body, '-') && !below_header && !below_row)
             table->layout = (Layout){0};
         return;
     }
     take_inline_marker(draft, &line);
+    g_autofree char *header = benchstat_header(draft, scan->above, line.body);
+    scan->above = line.body;
     g_auto(Words) words = {0};
-    words_split(&words, line.body);
-    if (read_gbench_context(draft, line.body, scan->caches))
+    words_split(&words, header ?: line.body);
+    if (read_gbench_context(draft, line.body, scan->caches) ||
+        read_pattern(draft, scan->patterns, line.body, line.sign, &table->lines))
         return;
-    if (read_go_status(draft, &words, table->running)) {
+    if (read_go_status(draft, &words, table->running, table->lines.rest)) {
         table->running = strstr(words.at[0], ".go:") ? table->running : NULL;
-    } else if (!has_benchmark_name(&words) && read_header(&words, &table->layout)) {
+    } else if (is_printing(&words)) {
+        table->running = draft_intern(draft, words.at[0]);
+    } else if (!has_benchmark_name(&words) && read_header(draft, &words, &table->layout)) {
         scan->below_header = table->in_table = true;
+        table->layout.confidence = header ? 0.95 : 0;
     } else if (table_read_row(table, &line)) {
-        table->in_table = true;
+        scan->below_row = table->in_table = true;
         table->running = NULL;
     } else if (!read_features(draft, line.body) &&
                (table->running || scan->in_comment || !read_setting_line(draft, line.body))) {
@@ -84,7 +128,9 @@ static void scan_line(Scan *scan, char *raw) {
 static bool scan_text(Draft *draft, char *text) {
     Reader *reader = draft->reader;
     g_autoptr(GString) caches = g_string_new(NULL);
-    Scan scan = {.table = {.draft = draft, .lines = {.rest = text}}, .caches = caches};
+    Scan scan = {.table = {.draft = draft, .lines = {.rest = text}},
+                 .caches = caches,
+                 .patterns = patterns_wanted(draft, text)};
     Lines *lines = &scan.table.lines;
     bool ends_in_newline = g_str_has_suffix(text, "\n");
     while (*lines->rest) {
@@ -132,6 +178,8 @@ static bool explain_nothing(const Draft *draft) {
 bool read_text(Reader *reader, char *text) {
     g_auto(Draft) draft = {0};
     draft_init(&draft, reader);
+    if (strstr(text, "\"Action\""))
+        unwrap_go_json(text);
     bool featured = has_features(text);
     g_autofree char *marked = strchr(text, '\xe2') ? g_strdup(text) : NULL;
     if (!(is_number_list(text) && !featured ? read_number_list : scan_text)(&draft, text))
@@ -139,6 +187,10 @@ bool read_text(Reader *reader, char *text) {
     bool succeeded = false;
     if (draft.rows->len == 0 && marked && read_sheet(reader, marked, &succeeded))
         return succeeded;
+    /* Beside figures that were not understood, a stray time is likelier the harness's own. */
+    if (reader->loose &&
+        (draft.ambiguous || (draft.strays && (draft.cause || reader->record->rows_unread))))
+        return explain_nothing(&draft);
     draft_finish(&draft);
     return has_results(reader->record) || (featured && !reader->record->rows_unread) ||
            explain_nothing(&draft);

@@ -76,4 +76,6 @@ void overview_document(Document *document, const void *subject) {
     if (record->rows_used || record->rows_unread)
         document_paragraph(document, "%s",
                            phrase_rows(record->rows_used, record->rows_unread).text);
+    if (record->reading)
+        document_paragraph(document, "Read as %s.", record->reading);
 }

@@ -52,7 +52,10 @@ static void append_number(GString *script, double number) {
 static void append_string(GString *script, const char *text) {
     g_autofree char *plain = literal_plain(text);
     g_string_append_c(script, '"');
-    for (const char *at = plain; *at; at++)
+    /* SVG text may go into a CDATA section, which "]]>" would end: a word joiner parts it. */
+    g_autoptr(GString) parted = g_string_new(plain);
+    g_string_replace(parted, "]]>", "]]\u2060>", 0);
+    for (const char *at = parted->str; *at; at++)
         g_string_append_printf(script, "\\%03o", (guchar)*at);
     g_string_append_c(script, '"');
 }

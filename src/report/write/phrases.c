@@ -114,7 +114,7 @@ Text phrase_samples(const Comparison *comparison) {
     for (guint i = 0; i < comparison->results->len; i++) {
         const Result *result = &g_array_index(comparison->results, Result, i);
         guint fewer = MIN(result->before.samples, result->after.samples);
-        if (isnan(result->ratio) || !fewer)
+        if (isnan(result->ratio) || !fewer || (fewer == 1 && isfinite(result->low)))
             continue;
         least = MIN(least, fewer);
         most = MAX(most, MAX(result->before.samples, result->after.samples));
@@ -128,7 +128,9 @@ Text phrase_samples(const Comparison *comparison) {
 }
 
 Text phrase_p(const Comparison *comparison, const Result *result) {
-    return format_p(!comparison->paired && isfinite(result->low) ? result->p_mann_whitney : NAN);
+    bool ranked = MIN(result->before.samples, result->after.samples) > 1;
+    return format_p(!comparison->paired && ranked && isfinite(result->low) ? result->p_mann_whitney
+                                                                           : NAN);
 }
 
 char *phrase_method(const Comparison *comparison) {
@@ -160,6 +162,12 @@ char *phrase_method(const Comparison *comparison) {
     if (comparison->rows_unread || (comparison->rows_used && !comparison->paired))
         g_string_append_printf(note, " %s",
                                phrase_rows(comparison->rows_used, comparison->rows_unread).text);
+    const char *const *readings = comparison->readings;
+    bool differ = readings[1] && g_strcmp0(readings[0], readings[1]) != 0;
+    if (readings[0])
+        g_string_append_printf(note, " Read %sas %s.", differ ? "before " : "", readings[0]);
+    if (differ)
+        g_string_append_printf(note, " Read after as %s.", readings[1]);
     return g_string_free(note, FALSE);
 }
 

@@ -1,0 +1,255 @@
+/* Tables whose header names each column: CSV, Markdown, a spreadsheet's, or words in columns. */
+#include "log/formats/formats.h"
+
+typedef struct {
+    Draft *draft;
+    Layout *layout;
+    const char *line;
+    char **at; /* one for each column, or fewer */
+    int count;
+    const char *extra; /* a name whose column has no title */
+} Cells;
+
+static const char *cell(const Cells *cells, int position) {
+    return position && position <= cells->count ? cells->at[position - 1] : "";
+}
+
+static bool is_figure(const char *word) {
+    word += *word && strchr("+-~.", *word);
+    return g_ascii_isdigit(*word);
+}
+
+static bool is_time(const char *text) {
+    return !row_set_figure(&(Row){0}, text, (Unit){0}, false);
+}
+
+/* Gaps part the cells, but a figure keeps its unit and spread. `tight` lets one blank do. */
+static char **split_aligned(const char *line, bool tight, bool one_name) {
+    g_auto(Words) words = {0};
+    words_split(&words, line);
+    GPtrArray *cells = g_ptr_array_new();
+    for (int first = 0, i = 1, depth = 0; i <= words.count; i++) {
+        const char *word = words.at[i], *previous = words.at[i - 1];
+        for (const char *at = previous; *at; at++)
+            depth += (strchr("([", *at) != NULL) - (strchr(")]", *at) != NULL);
+        bool tied = depth > 0 || g_str_has_prefix(word, "±") || g_str_has_suffix(previous, "±") ||
+                    word_in(word, " +- +/- ") || word_in(previous, " +- +/- ") ||
+                    (first == 0 && one_name && !is_figure(word) && !is_figure(words.at[0]) &&
+                     !word_in(word, " - failed n/a "));
+        bool apart =
+            words_spaced(&words, i) || (is_figure(word) && (tight || is_figure(words.at[first])));
+        if (i == words.count || (apart && !tied)) {
+            g_ptr_array_add(cells, words_text(&words, first, i));
+            first = i;
+        }
+    }
+    g_ptr_array_add(cells, NULL);
+    return (char **)g_ptr_array_free(cells, FALSE);
+}
+
+/* Whether these cells can be matched with the header's columns. */
+static bool fit(Cells *cells, char **split, bool aligned) {
+    const Layout *layout = cells->layout;
+    int count = (int)g_strv_length(split), needed = 0, names = 0;
+    for (int i = 0; i < layout->count; i++) {
+        ColumnKind kind = layout->columns[i].kind;
+        names += kind <= COLUMN_NAME;
+        needed = kind <= COLUMN_NAME || kind == COLUMN_TIME || kind == COLUMN_UNIT ? i + 1 : needed;
+    }
+    bool extra = !names && (count > layout->count || (aligned && count > 1 && !is_figure(*split)));
+    cells->extra = extra ? *split++ : NULL;
+    count -= extra;
+    cells->at = split;
+    cells->count = count;
+    for (int i = layout->count; i < count; i++)
+        if (aligned ? is_time(split[i]) : *split[i] != '\0')
+            return false;
+    /* Spreadsheets drop empty cells at the end, but a cell that ends the line early may be cut. */
+    return count >= layout->count ||
+           (aligned ? count >= needed && names <= 1 && layout->paired : count > needed);
+}
+
+/* Sets the name. Cells that may be measurements go in the package, which parts equal names. */
+static void read_name(const Cells *cells, Row *row) {
+    static GRegex *measured, *remark;
+    Draft *draft = cells->draft;
+    Layout *layout = cells->layout;
+    g_autoptr(GString) name = g_string_new(cells->extra);
+    bool leading = layout->delimiter == '|';
+    for (int i = 0; i < MIN(cells->count, layout->count); i++) {
+        Column *column = &layout->columns[i];
+        /* People leave a row's first cells empty where they repeat those above. */
+        leading &= !*cells->at[i] && column->kind <= COLUMN_NAME;
+        const char *text = leading ? column->above ?: "" : cells->at[i];
+        bool chosen = column->kind == COLUMN_MEMORY || column->kind == COLUMN_RUNS ||
+                      (column->kind == COLUMN_CALLS && layout->paired) ||
+                      (column->kind == COLUMN_ASIDE && g_ascii_isalpha(*text) &&
+                       !layout->position[COLUMN_MESSAGE]);
+        if (!*text || (column->kind > COLUMN_NAME && !chosen))
+            continue;
+        column->above = draft_intern(draft, text);
+        bool plain = !*column->title || word_in(column->title, " inputs input size shape ") ||
+                     (!name->len && !is_figure(text) && !layout->position[COLUMN_NAME]);
+        if (i + 1 == layout->position[COLUMN_NAME])
+            g_string_prepend(g_string_prepend(name, name->len ? " " : ""), text);
+        else if (chosen || pattern_matches(&measured,
+                                           "^[-+]?[\\d,]+(\\.\\d+ ?(%|x|×)|[\\d.]* "
+                                           "?(\\W{0,2}[nmu]?|\\w+/)s)( |$)|^[-+][\\d.]+ ?%",
+                                           text, NULL))
+            row->package = draft_join(draft, row->package, text);
+        else
+            g_string_append_printf(name, "%s%s%s%s", name->len ? " " : "",
+                                   plain ? "" : column->title, plain ? "" : "=", text);
+    }
+    /* nanobench wraps an unstable row's name in advice. */
+    g_autofree char *bare =
+        pattern_replace(&remark, "^(:wavy_dash: )?`|` \\(Unstable with .*", name->str, "");
+    row->name = draft_intern(draft, *bare ? bare : "time");
+}
+
+/* The first column of this kind and side from `position` on, or else the table's first. */
+static const char *companion(const Cells *cells, int position, ColumnKind kind) {
+    const Layout *layout = cells->layout;
+    for (int i = 0; i < layout->count; i++) {
+        int index = (i + (kind == COLUMN_SPREAD ? position : 0)) % layout->count;
+        if (layout->columns[index].kind == kind &&
+            (kind == COLUMN_RUNS || layout->times == 1 + layout->paired) &&
+            layout->columns[index].role == layout->columns[position - 1].role)
+            return cell(cells, index + 1);
+    }
+    return "";
+}
+
+/* Returns why the time cannot be read, or NULL. */
+static const char *read_time(const Cells *cells, int position, Row *row) {
+    const Layout *layout = cells->layout;
+    const Column *column = &layout->columns[position - 1];
+    const int *at = layout->position;
+    const char *text = cell(cells, position), *message = cell(cells, at[COLUMN_MESSAGE]);
+    bool failed = word_in(cell(cells, at[COLUMN_ERROR]), " true 1 yes ") || strstr(text, "ERROR");
+    if (failed || (*message && !*text) || (*text && !text[strspn(text, "-")])) {
+        row->outcome = failed ? OUTCOME_FAILED : OUTCOME_SKIPPED;
+        row->message = *message ? message : failed ? "an error occurred" : "the log gives no time";
+        return NULL;
+    }
+    Unit unit = at[COLUMN_UNIT] ? unit_named(cell(cells, at[COLUMN_UNIT])) : column->unit;
+    if (at[COLUMN_UNIT] && unit.ns == 0)
+        return "its unit is neither a time nor a rate";
+    /* pytest-benchmark gives the unit above the names. */
+    if (unit.ns == 0 && layout->columns[0].kind == COLUMN_NAME)
+        unit = layout->columns[0].unit;
+    if (unit.ns == 0)
+        unit = unit_named(cells->draft->reader->hints->unit ?: "");
+    bool comma = layout->delimiter == ';';
+    const char *spread = companion(cells, position, COLUMN_SPREAD),
+               *calls = cell(cells, at[COLUMN_CALLS]);
+    row->clock = column->clock;
+    const char *fault = row_set_figure(row, text, unit, comma);
+    Row deviation = {0};
+    if (!fault && g_str_has_suffix(spread, "%"))
+        row->spread = g_ascii_strtod(spread, NULL) / 100;
+    else if (!fault && !unit.rate && !row_set_figure(&deviation, spread, unit, comma) &&
+             deviation.bare == row->bare)
+        row->spread = (deviation.ns + deviation.resolution_ns / 2) / row->ns;
+    if (row->bare && !strcasestr(column->title, "time") && !strcasestr(column->title, "latency"))
+        row->clock = CLOCK_UNNAMED;
+    row->message = row->bare ? cells->line : row->message;
+    row->mark |= comma ? MARK_SHEET : 0;
+    /* benchstat ends a row with "n=5+4". */
+    const char *runs = strstr(cells->line, " n=");
+    if (runs && strstr(cells->line, "(p="))
+        runs = row->role == ROLE_AFTER && strchr(runs, '+') ? strchr(runs, '+') + 1 : runs + 3;
+    else
+        runs = companion(cells, position, COLUMN_RUNS);
+    row->runs = CLAMP(g_ascii_strtoll(runs, NULL, 10), 0, G_MAXINT);
+    /* Where commas are decimal, a point in a count may group thousands. */
+    if (!comma || !strchr(calls, '.'))
+        parse_calls(calls, &row->calls);
+    for (int i = 0; i < MIN(cells->count, layout->count) && !layout->paired; i++) {
+        g_autofree char *counter =
+            g_strconcat(layout->columns[i].title, "=", cells->at[i], "/s", NULL);
+        parse_rate(strstr(counter, "_per_second=") ? counter : cells->at[i], layout->has_cpu,
+                   &row->rates);
+    }
+    return fault;
+}
+
+static const char *add_rows(const Cells *cells, Tier tier) {
+    static GRegex *summary;
+    Draft *draft = cells->draft;
+    const Layout *layout = cells->layout;
+    Row base = {.tier = layout->paired ? TIER_COMPARISON : tier,
+                .format = layout->format,
+                .confidence = layout->confidence};
+    read_name(cells, &base);
+    if (pattern_matches(&summary, "_(BigO|RMS|pvalue)$|(?i)^\\W*(overall_)?geo(metric)? ?mean\\W*$",
+                        base.name, NULL))
+        return NULL;
+    if (layout->position[COLUMN_NAME] && !layout->position[COLUMN_PARAMETER] &&
+        !*cell(cells, layout->position[COLUMN_NAME]))
+        return "it has no name";
+    if (!layout->paired && layout->position[COLUMN_NAME] &&
+        word_in(layout->columns[layout->position[COLUMN_NAME] - 1].title, " command "))
+        base.command = ++draft->commands;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    for (int i = 1; i <= layout->count; i++) {
+        const Column *column = &layout->columns[i - 1];
+        if (column->kind != COLUMN_TIME || (layout->times > 1 && !*cell(cells, i)))
+            continue;
+        Row row = base;
+        row.role = column->role;
+        row.name = draft_join(draft, base.name,
+                              layout->times > 1 + layout->paired ? column->subject : NULL);
+        row.statistic =
+            g_str_has_suffix(base.name, "_cv") && strchr(cell(cells, i), '%') ? STATISTIC_OTHER : 0;
+        const char *fault = layout->doubt ?: row.statistic ? NULL : read_time(cells, i, &row);
+        const Row *first =
+            rows->len && layout->times == 2 && layout->paired ? (Row *)(void *)rows->data : &row;
+        if (!fault && !first->outcome && !row.outcome &&
+            (first->bare != row.bare || (first->clock == CLOCK_RATE) != (row.clock == CLOCK_RATE)))
+            fault = "its two figures are not of one kind";
+        if (fault)
+            return fault;
+        row.clock = first->clock;
+        g_array_append_val(rows, row);
+    }
+    for (guint i = 0; i < rows->len; i++)
+        draft_add(draft, g_array_index(rows, Row, i));
+    return rows->len ? NULL : "it has no time";
+}
+
+bool read_cells(Draft *draft, Layout *layout, const char *line, Tier tier, bool in_table) {
+    char delimiter = layout->delimiter;
+    if (!delimiter || (!strchr(line, delimiter) && !strchr(" \t", delimiter)))
+        return false;
+    if (!line[strspn(line, ",;\t ")] || !layout->times)
+        return in_table && (strchr(line, '|') || strpbrk(line, "0123456789")) &&
+               !g_str_has_suffix(line, ":") && !strstr(line, "ns/op");
+    Cells cells = {draft, layout, line, NULL, 0, NULL};
+    g_auto(GStrv) split = delimiter == ' ' ? NULL : split_cells(line, delimiter);
+    bool fits = split && fit(&cells, split, false),
+         aligned = !fits && (delimiter == ' ' || (delimiter == '\t' && layout->paired));
+    bool one_name = layout->columns[layout->columns[0].kind <= COLUMN_NAME].kind == COLUMN_TIME;
+    for (int tight = 0; aligned && !fits && tight <= in_table; tight++) {
+        g_strfreev(split);
+        fits = fit(&cells, split = split_aligned(line, tight, one_name), true);
+    }
+    const char *fault = fits ? add_rows(&cells, tier) : "its cells do not match the header";
+    if (!fault)
+        return true;
+    /* Tabs also align words, sentences have commas, and a row with no figure is a title. */
+    bool tabular =
+        aligned
+            ? in_table && layout->paired && (strstr(line, "  ") || strchr(line, '\t')) &&
+                  g_strv_length(split) > 2
+            : fits || (delimiter != '\t' && (*line == '|' || *line == '"' || !strchr(line, ' ')));
+    bool titled =
+        *line == '|' && split[0] && split[1] && !*split[1] && !*split[g_strv_length(split) - 1];
+    if (titled)
+        draft_prose(draft, (Heading){HEADING_TITLE, ROLE_NONE}, *split);
+    else if (tabular && (strpbrk(line, "0123456789") || (fits && *line == '"')))
+        reader_reject(draft->reader, line, fault);
+    else
+        return false;
+    return true;
+}
