@@ -111,6 +111,7 @@ static void python(void **state) {
         {"[--- add ---]\n    |  old  |  new\n1 threads: ---\n  8  |  1.0  |  2.0\n\nTimes are in "
          "milliseconds (ms).\n",
          "8=1000000 | 8=2000000"},
+        {"[--- add ---]\n    |  cpu\n  8  |  1.0\nTimes are in microseconds (us).\n", "8=1000"},
         {"In [3]: %timeit f(x)\n2 µs ± 5 ns per loop (mean ± std. dev. of 7 runs, 10 loops each)\n",
          "f(x)=2000"});
 }

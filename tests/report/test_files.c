@@ -53,6 +53,18 @@ static void figures_show_each_round_and_keep_names_literal(void **state) {
     assert_memory_equal(png, "\x89PNG", 4);
 }
 
+/* XML allows "]]>" only as the end of a CDATA section. */
+static void a_name_cannot_end_a_section_of_a_figure(void **state) {
+    (void)state;
+    need_gnuplot();
+    g_autoptr(Record) record = two_sides(true);
+    add_rounds(record, "f<a[b[0]]>", 1.5, 1.5, 5);
+    g_auto(Run) run = report(record, "", "sections");
+    g_autofree char *forest = read_file(scratch_path("sections/forest.svg"));
+    assert_contains(forest, "a[b[0]]");
+    assert_int_equal(occurrences(forest, "]]>"), occurrences(forest, "<![CDATA["));
+}
+
 static void figures_come_with_nothing_to_plot(void **state) {
     (void)state;
     need_gnuplot();
@@ -137,6 +149,7 @@ static void a_failed_write_leaves_the_old_report_whole(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_show_each_round_and_keep_names_literal),
+        cmocka_unit_test(a_name_cannot_end_a_section_of_a_figure),
         cmocka_unit_test(figures_come_with_nothing_to_plot),
         cmocka_unit_test(figures_come_for_extreme_times),
         cmocka_unit_test(show_plots_each_family),

@@ -81,10 +81,10 @@ static void read_name(const Cells *cells, Row *row) {
         /* People leave a row's first cells empty where they repeat those above. */
         leading &= !*cells->at[i] && column->kind <= COLUMN_NAME;
         const char *text = leading ? column->above ?: "" : cells->at[i];
-        bool chosen = column->kind == COLUMN_MEMORY || column->kind == COLUMN_RUNS ||
-                      (column->kind == COLUMN_CALLS && layout->paired) ||
-                      (column->kind == COLUMN_ASIDE && g_ascii_isalpha(*text) &&
-                       !layout->position[COLUMN_MESSAGE]);
+        bool chosen =
+            column->kind == COLUMN_MEMORY || column->kind == COLUMN_RUNS ||
+            (column->kind == COLUMN_CALLS && layout->paired) ||
+            (column->kind == COLUMN_ASIDE && column->clock == CLOCK_CPU && g_ascii_isalpha(*text));
         if (!*text || (column->kind > COLUMN_NAME && !chosen))
             continue;
         column->above = draft_intern(draft, text);
@@ -140,6 +140,12 @@ static const char *read_time(const Cells *cells, int position, Row *row) {
         unit = layout->columns[0].unit;
     if (unit.ns == 0)
         unit = unit_named(cells->draft->reader->hints->unit ?: "");
+    static GRegex *caption;
+    const char *title = cells->draft->section ?: "";
+    if (unit.ns == 0 && layout->paired &&
+        pattern_matches(&caption, "(?i)\\b(time|timing|latency)s?( are)? (in |\\()\\S{1,12}s\\b",
+                        title, NULL))
+        unit = unit_in(title);
     bool comma = layout->delimiter == ';';
     const char *spread = companion(cells, position, COLUMN_SPREAD),
                *calls = cell(cells, at[COLUMN_CALLS]);

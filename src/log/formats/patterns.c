@@ -126,7 +126,7 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
 }
 
 bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines *lines) {
-    static GRegex *caches[G_N_ELEMENTS(patterns)], *minus;
+    static GRegex *caches[G_N_ELEMENTS(patterns)], *minus, *blank;
     if (!wanted || strlen(line) > WINDOW_BYTES)
         return false;
     const char *end = lines->rest, *limit = end + strnlen(end, WINDOW_BYTES), *next = NULL;
@@ -136,7 +136,8 @@ bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines
                                                                 : limit;
     g_autofree char *joined =
         g_strdup_printf("%s\n%.*s\n", line, (int)(end - lines->rest), lines->rest);
-    g_autofree char *window = pattern_replace(&minus, "−", joined, "-");
+    g_autofree char *spaced = pattern_replace(&blank, "\u00a0", joined, " "),
+                    *window = pattern_replace(&minus, "−", spaced, "-");
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!(wanted >> i & 1) || !pattern_matches(&caches[i], patterns[i].pattern, window, &match))
@@ -153,6 +154,8 @@ bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines
         /* A name that comes twice has been run twice here, so no other run is meant. */
         draft->ambiguous |=
             *group(draft, match, "low") && !g_hash_table_add(draft->estimates, (void *)row.name);
+        if (patterns[i].stray)
+            draft_table(draft, false);
         const char *fault = row.format ? add_match(draft, match, row) : NULL;
         if (fault)
             reader_reject(draft->reader, line, fault);

@@ -81,12 +81,13 @@ typedef struct {
     Reader *reader;
     GStringChunk *strings;
     GArray *rows, *blocks, *notes;
-    GHashTable *values;   /* each key's latest */
-    Block pending;        /* the prose since the last row */
-    Role marked;          /* by the last marker */
-    const char *package;  /* of the rows that follow */
-    guint unpackaged;     /* the first row that Go's closing `ok` line has not yet covered */
-    const char *above[2]; /* the last two titles since a row or a label; or else the last prose */
+    GHashTable *values;     /* each key's latest */
+    Block pending;          /* the prose since the last row */
+    Role marked;            /* by the last marker */
+    const char *package;    /* of the rows that follow */
+    guint unpackaged;       /* the first row that Go's closing `ok` line has not yet covered */
+    const char *above_line; /* the last line that was not blank or a rule */
+    const char *above[2];   /* the last two titles since a row or a label; or else the last prose */
     const char *section, *label, *subtitle; /* the parts of the next block's title */
     Role leading;                           /* the side whose label came first */
     bool titled, fenced;   /* `above` holds titles; the lines are inside a code fence */

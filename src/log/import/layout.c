@@ -144,7 +144,8 @@ static void find_counterpart(Reader *reader, Layout *layout, Role known) {
 static void choose_times(Draft *draft, Layout *layout) {
     Column *first = layout->columns, *end = first + layout->count;
     for (Column *at = first; at < end; at++)
-        if (g_ascii_strcasecmp(at->title, "cpu") == 0 && !layout->position[COLUMN_CALLS])
+        if (g_ascii_strcasecmp(at->title, "cpu") == 0 && at->clock == CLOCK_CPU &&
+            !layout->position[COLUMN_CALLS])
             at->kind = COLUMN_ASIDE;
     int before = count_times(layout, ROLE_BEFORE, NULL),
         after = count_times(layout, ROLE_AFTER, NULL);
@@ -152,6 +153,10 @@ static void choose_times(Draft *draft, Layout *layout) {
         find_counterpart(draft->reader, layout, before ? ROLE_BEFORE : ROLE_AFTER);
     layout->paired =
         count_times(layout, ROLE_BEFORE, NULL) && count_times(layout, ROLE_AFTER, NULL);
+    /* A unit above the names is that of both sides. */
+    if (layout->paired && first->kind == COLUMN_TIME && !first->role &&
+        !layout->position[COLUMN_NAME])
+        first->kind = COLUMN_NAME, layout->position[COLUMN_NAME] = 1;
     Clock best[] = {CLOCK_RATE, CLOCK_RATE, CLOCK_RATE};
     for (Column *at = first; at < end; at++) {
         /* In a table of one side, a side's word is that of a parameter, such as "base". */
@@ -208,8 +213,12 @@ static bool read_delimited(Draft *draft, const char *line, char delimiter, Layou
     *layout = (Layout){.seen = true, .delimiter = delimiter};
     unsigned roles = 0;
     for (char **title = titles; *title; title++) {
-        add_column(layout, describe(draft, *title));
-        roles |= layout->columns[layout->count - 1].role;
+        Column column = describe(draft, *title);
+        /* In torch.utils.benchmark's tables, every titled column holds times. */
+        if (draft->above_line && g_str_has_prefix(draft->above_line, "[-") && **title)
+            column.kind = COLUMN_TIME, column.clock = CLOCK_WALL;
+        add_column(layout, column);
+        roles |= column.role;
     }
     choose_times(draft, layout);
     /* hyperfine's CSV is in seconds, and does not say so. */
@@ -221,7 +230,8 @@ static bool read_delimited(Draft *draft, const char *line, char delimiter, Layou
                     !layout->position[COLUMN_NAME] &&
                     !layout->columns[MAX(layout->position[COLUMN_TIME], 1) - 1].unit.ns;
     bool label = delimiter == ' ' && roles && !layout->paired && !layout->position[COLUMN_NAME];
-    return layout->count > 1 && !sentence && !label && (layout->times || roles == ROLE_BOTH);
+    return (layout->count > 1 || delimiter == '|') && !sentence && !label &&
+           (layout->times || roles == ROLE_BOTH);
 }
 
 /* The header of Google's harnesses and Eigen's: a time, a CPU time and iterations, or fewer. */
@@ -251,10 +261,7 @@ static bool read_harness(Draft *draft, const Words *words, Layout *layout) {
     }
     choose_times(draft, layout);
     bool whole = index == words->count, counted = layout->position[COLUMN_CALLS] > 0;
-    return layout->times &&
-           (named ? whole || (counted && (layout->has_cpu ||
-                                          !side_named(draft->reader->hints, words->at[index])))
-                  : whole && counted);
+    return layout->times && (whole ? named || counted : named && counted && layout->has_cpu);
 }
 
 bool read_header(Draft *draft, const Words *words, Layout *layout) {

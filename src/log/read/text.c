@@ -7,7 +7,6 @@ typedef struct {
     Table table;
     GString *caches;
     guint patterns;    /* see patterns_wanted */
-    const char *above; /* the last line that was not blank */
     bool below_header; /* with only blank lines between */
     bool below_row;
     bool in_comment; /* an HTML one, where a pull request's template speaks */
@@ -44,13 +43,16 @@ static bool is_printing(const Words *words) {
 }
 
 /* Today's benchstat has the files on one line and their unit on the next. Joins the two. */
-static char *benchstat_header(const Draft *draft, const char *above, const char *line) {
+static char *benchstat_header(Draft *draft, const char *line) {
+    const char *above = draft->above_line;
     if (*line != '|' || !strstr(line, "  vs base") || !above)
         return NULL;
     g_auto(GStrv) files = split_cells(above, '|'), units = split_cells(line, '|');
     char **sides = draft->reader->hints->sides;
     bool swapped = files[1] && side_named(draft->reader->hints, files[0]) == ROLE_AFTER &&
                    side_named(draft->reader->hints, files[1]) == ROLE_BEFORE;
+    if (files[1] && files[2])
+        draft_leave(draft, "every file after the second");
     const char *titles[] = {sides ? sides[0] : "old", sides ? sides[1] : "new"};
     return g_strdup_printf("name  %s %s  %s %s  delta", titles[swapped], units[0], titles[!swapped],
                            units[0]);
@@ -100,8 +102,7 @@ static void scan_line(Scan *scan, char *raw) {
         return;
     }
     take_inline_marker(draft, &line);
-    g_autofree char *header = benchstat_header(draft, scan->above, line.body);
-    scan->above = line.body;
+    g_autofree char *header = benchstat_header(draft, line.body);
     g_auto(Words) words = {0};
     words_split(&words, header ?: line.body);
     if (read_gbench_context(draft, line.body, scan->caches) ||
@@ -123,6 +124,7 @@ static void scan_line(Scan *scan, char *raw) {
         take_prose(scan, &line, &words);
     }
     scan->in_comment &= !strstr(line.whole, "-->");
+    draft->above_line = line.body;
 }
 
 static bool scan_text(Draft *draft, char *text) {

@@ -52,7 +52,7 @@ static void append_number(GString *script, double number) {
 static void append_string(GString *script, const char *text) {
     g_autofree char *plain = literal_plain(text);
     g_string_append_c(script, '"');
-    /* SVG text may go into a CDATA section, which "]]>" would end: a word joiner parts it. */
+    /* XML forbids "]]>" in text, and gnuplot escapes only < and &: a word joiner parts it. */
     g_autoptr(GString) parted = g_string_new(plain);
     g_string_replace(parted, "]]>", "]]\u2060>", 0);
     for (const char *at = parted->str; *at; at++)
