@@ -94,7 +94,8 @@ endif
 
 perf-python: all ## time the kernels as Python calls them: [SUITE=quick] [BEFORE=side] [FILTER=glob] [ARGS=flags]
 	$(Q)$(PYTHON) -B scripts/time_from_python.py $(call quote,$(SUITE)) --abba $(ABBA) \
-	  -o plots/out/python.log $(call option,--before,$(BEFORE)) $(call option,--after,$(AFTER)) \
+	  -o plots/out/python.log --out plots/out/python \
+	  $(call option,--before,$(BEFORE)) $(call option,--after,$(AFTER)) \
 	  $(call option,--filter,$(FILTER)) $(call variables,--var) $(ARGS)
 
 check-large: all ## check tensors of more than 2³¹ elements; needs 18 GB of memory

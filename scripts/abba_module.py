@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import time
 from ctypes import (CFUNCTYPE, POINTER, Structure, c_char_p, c_double, c_int, c_int64, c_uint,
                     c_uint32, c_uint64, c_void_p)
 from typing import Any, Optional
@@ -16,6 +17,7 @@ TYPES = ("float32", "float64", "int32", "uint8")
 YARDSTICK, COMPUTES_NOTHING = 1, 2
 ALIGNMENT = 64
 CHECKED_RANGES, RANGE_LENGTH = 16, 256
+SINGLE_CALLS_NS = 10e6
 
 Array = NDArray[Any]
 
@@ -172,3 +174,56 @@ class Kernel:
             at = int(right.argmin())
             raise KernelError(f"{self.declared[index].name.decode()}[{first + at}] is "
                               f"{actual[at]:.9g}, but the reference gives {expected[at]:.9g}")
+
+
+def benchmark(config: dict[str, str], name: str, native_ns: Optional[float], outcome: str,
+              reason: Optional[str]) -> type:
+    """One case as a class of asv's, given what abba's own run made of it."""
+
+    class Case:
+        abba_setup_once = True
+
+        def setup(self) -> None:
+            if outcome == "failed":
+                raise KernelError(reason)
+            if outcome in ("skipped", "added", "removed"):
+                raise NotImplementedError(reason or outcome)
+            self.kernel = Kernel(config, name)
+            self.kernel.prepare(self.kernel.new_arrays())
+            self.kernel.check()
+            self.run, self.call = self.kernel.version.run, self.kernel.call
+            self.pointer = ctypes.pointer(self.call)
+
+        def time_call(self) -> None:
+            self.call.number += 1
+            self.run(self.pointer)
+
+        def abba_values(self) -> dict[str, float]:
+            """Of calls that are timed one by one."""
+            run, pointer, clock = self.run, self.pointer, time.perf_counter_ns
+            times: list[int] = []
+            end = clock() + SINGLE_CALLS_NS
+            while len(times) < 2 or clock() < end:
+                self.call.number += 1
+                start = clock()
+                run(pointer)
+                times.append(clock() - start)
+            del times[0]
+            return {"native-ns": native_ns or 0, "single-calls": len(times),
+                    "mean-ns": sum(times) / len(times),
+                    **{f"p{rank}-ns": float(numpy.percentile(times, rank))
+                       for rank in (50, 90, 99)}}
+
+        def teardown(self) -> None:
+            self.kernel.check()
+
+    setattr(Case.time_call, "benchmark_name", name)
+    return Case
+
+
+def benchmarks(config: dict[str, str], cases: dict[str, Any]) -> dict[str, Any]:
+    """The contents of a file of benchmarks for one side."""
+    of_the_run = ("seed", "margin", "cases", "vary", "date")
+    return {"abba_settings": {key: value for key, value in config.items() if key not in of_the_run},
+            **{f"Case{index}": benchmark(config, name, *facts)
+               for index, (name, facts) in enumerate(cases.items())}}

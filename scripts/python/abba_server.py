@@ -8,7 +8,8 @@ import sys
 
 from abba_imports import Importer, WrongCopy
 from abba_suite import Benchmark, Suite
-from abba_timing import Trial, scatter_heap, thread_count
+from abba_timing import Trial, generator, scatter_heap, thread_count
+from abba_values import compare_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,7 +103,6 @@ class Server:
         say("ok")
 
     def compare(self, module: str, name: str, *files: str) -> None:
-        from abba_values import compare_files
         say("ok", *compare_files(files, self.loaded[module][name].tolerance()))
 
     def begin(self, module: str, name: str) -> None:
@@ -149,12 +149,12 @@ class Server:
                 return say("ok")
 
 
-def main(path: str, place: str, project: str) -> None:
+def main(path: str, place: str, project: str, seed: str) -> None:
     """`place` is the side's scratch directory. `project` is the user's working tree where this
     directory is abba's copy of some revision of it, and otherwise empty."""
     os.set_inheritable(CHANNEL, False)
     os.close(CHANNEL + 1)
-    import abba_values  # noqa: F401 (its bytecode is written now, and it imports nothing yet)
+    generator.seed(int(seed))
     scatter_heap()
     suite = Suite(Importer(os.path.abspath(path), project))
     os.chdir(suite.working_directory(place))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+from _random import Random  # `random` itself is slow to import
 from itertools import repeat
 from resource import RUSAGE_SELF, getrusage
 from time import perf_counter_ns, process_time_ns, thread_time_ns
@@ -21,13 +22,15 @@ ESTIMATE_NS, LONG_CALL_NS = 2e6, 100e6
 # The least allows for caches that the setup left cold.
 OTHER_WORK, LEAST_OTHER_WORK_NS = 2, 50e3
 
+generator = Random()
 scattered: list[bytes] = []
 
 
 def scatter_heap() -> None:
     """The system moves the heap from process to process, but within it the same program puts its
-    objects in the same places. That luck must not last from round to round."""
-    lots = os.urandom(1024)
+    objects in the same places. That luck must not last from round to round. Both sides
+    draw the same lots."""
+    lots = generator.getrandbits(8192).to_bytes(1024, "little")
     blocks = [bytes(2 * lot) for lot in lots] + [bytes(512 + 16 * lot) for lot in lots[:8]]
     scattered.extend(block for block, lot in zip(blocks, lots[::-1] * 2) if lot & 1)
 
@@ -182,7 +185,8 @@ class Trial:
         """Saves what the first call returns. Gives whether each call needs a setup of its own, and
         about what a call then costs."""
         self.start(fresh=False)
-        earlier = self.state() if self.setups else None
+        in_doubt = self.setups and not self.benchmark.attribute("abba_setup_once")
+        earlier = self.state() if in_doubt else None
         value = self.benchmark.function(*self.arguments)
         if isinstance(value, (CoroutineType, AsyncGeneratorType)) or (
                 isinstance(value, GeneratorType) and value.gi_code is getattr(
@@ -191,7 +195,7 @@ class Trial:
         abba_values.save(value, value_file)
         del value
         self.used = True
-        if self.setups:
+        if in_doubt:
             self.fresh = bool(self.benchmark.attribute("number", 0) or not earlier
                               or earlier != self.state() or self.needs_setup())
         calls, start = 0, perf_counter_ns()

@@ -65,9 +65,9 @@ bool python_start(PythonSide *side, guint32 hash_seed, GError **error) {
     if (!g_getenv("PYTHONHASHSEED"))
         settings = g_environ_setenv(settings, "PYTHONHASHSEED", seed, FALSE);
     Launch launch = {.kind = PROCESS_COMMAND,
-                     .argv =
-                         (const char *[]){side->executable ?: python, side->driver, live->command,
-                                          side->place, live->directory ? live->root : "", NULL},
+                     .argv = (const char *[]){side->executable ?: python, side->driver,
+                                              live->command, side->place,
+                                              live->directory ? live->root : "", seed, NULL},
                      .directory = live->directory,
                      .settings = (const char **)settings,
                      .passed = (const int[]){ends[1], ends[1]}};

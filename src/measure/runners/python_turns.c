@@ -13,12 +13,13 @@
 #define THREADED_LEAD_IN_NS (4 * MILLISECOND)
 #define LONG_LEAD_IN_NS (40 * MILLISECOND)
 #define LONGEST_NS (200 * MILLISECOND)
+#define SURPRISE 0.08
 
 /* On the after side. */
 #define LONG_RATIO "long-turn-ratio"
 #define LONG_TURNS "long-turns"
 
-enum { MOST_PAIRS = 1024, LONG_TURN_SLICES = 7 };
+enum { MOST_PAIRS = 1024, LONG_TURN_SLICES = 7, FEWEST_CHECKS = 3, CHECKS_OF_A_CHANGE = 8 };
 
 typedef struct {
     Players *players;
@@ -83,20 +84,27 @@ static Estimate mean_log(const Benchmark *after, const char *unit, const char *d
     return trimmed_mean(values_of(logs), logs->len, TOTALS_TRIM);
 }
 
-/* A case is held against long turns at first, and for as long as it seems to have changed. */
-static bool wants_long_turn(const Players *players, double margin) {
+/* A case is held against long turns at first, further if it seems to have changed, and for as long
+ * as they seem to tell another story. */
+static bool wants_long_turns(const Players *players, double margin) {
     const Benchmark *after = players->benchmarks[1];
     if (players->count < 2 || players->long_turns ||
         fmin(players->cost_ns[0], players->cost_ns[1]) > LONG_LEAD_IN_NS ||
         fmax(players->cost_ns[0], players->cost_ns[1]) > LONGEST_NS)
         return false;
-    return after->samples->len < PAIRED_FIRST_LOOK ||
-           fabs(mean_log(after, MEDIAN_RATIO, NULL).value) > log1p(margin / 2);
+    guint checks = 0;
+    for (guint i = 0; i < after->samples->len; i++)
+        checks += isfinite(sample_value(after, i, LONG_RATIO));
+    if (checks < FEWEST_CHECKS)
+        return true;
+    Estimate shift = mean_log(after, LONG_RATIO, MEDIAN_RATIO);
+    return fabs(shift.value) > fmax(log1p(margin), 2 * shift.error) ||
+           (checks < CHECKS_OF_A_CHANGE &&
+            fabs(mean_log(after, MEDIAN_RATIO, NULL).value) > log1p(margin / 2));
 }
 
-static bool take_long_turns(Table *table, int first, gint64 calls, double *ratio) {
-    const Players *players = table->players;
-    gint64 lead_in = calls_for(players, LONG_LEAD_IN_NS);
+static bool take_long_pair(Table *table, int first, gint64 calls, double *ratio) {
+    gint64 lead_in = calls_for(table->players, LONG_LEAD_IN_NS);
     int slices = (int)CLAMP(lead_in / calls / 2, 1, LONG_TURN_SLICES);
     double ns[2][LONG_TURN_SLICES];
     for (int turn = 0; turn < 2 * slices; turn++) {
@@ -105,6 +113,20 @@ static bool take_long_turns(Table *table, int first, gint64 calls, double *ratio
             return false;
     }
     *ratio = median(ns[1], slices) / median(ns[0], slices);
+    return true;
+}
+
+/* A shared machine can change its pace between two long turns, so a surprise is tried twice more.
+ */
+static bool take_long_turns(Table *table, int first, gint64 calls, Turns *turns) {
+    double ratios[3];
+    int count = 1;
+    for (int pair = 0; pair < count; pair++) {
+        if (!take_long_pair(table, (first + pair) % 2, calls, &ratios[pair]))
+            return false;
+        count = fabs(log(ratios[0] / turns->median_ratio)) > SURPRISE ? 3 : 1;
+    }
+    turns->long_ratio = median(ratios, count);
     return true;
 }
 
@@ -144,8 +166,8 @@ bool take_turns(Players *players, guint64 seed, double seconds, double margin, T
         turns->ns[side] = median(ns[side], pairs);
         players->cost_ns[side] = median(costs[side], pairs);
     }
-    return !wants_long_turn(players, margin) ||
-           take_long_turns(&table, (int)(seed >> 1 & 1), calls, &turns->long_ratio);
+    return !wants_long_turns(players, margin) ||
+           take_long_turns(&table, (int)(seed >> 1 & 1), calls, turns);
 }
 
 /* The log holds what was judged, to the digit. */
@@ -172,17 +194,17 @@ bool had_long_turns(const Benchmark *after) {
     return after->samples->len && sample_value(after, 0, LONG_TURNS) > 0;
 }
 
-/* Long turns cost precision, so the evidence must be strong; but little is enough to withhold a
+/* Long turns cost precision, so the evidence must be strong; but less is enough to withhold a
  * flag that is about to be given, and of which the long turns do not show half. */
 bool lengthen_turns(Players *players, Goal goal, GPtrArray *warnings) {
     const Benchmark *after = players->benchmarks[1];
-    if (players->count < 2 || players->long_turns || after->samples->len < 3)
+    if (players->count < 2 || players->long_turns || after->samples->len < FEWEST_CHECKS)
         return false;
     double change = mean_log(after, MEDIAN_RATIO, NULL).value, least = log1p(goal.margin / 4);
     Estimate shift = mean_log(after, LONG_RATIO, MEDIAN_RATIO);
     bool doubtful = fabs(change) > 2 * least && shift.value / change < -0.5 &&
                     paired_is_decided(after, goal.sharing, goal.margin);
-    double alpha = doubtful ? 0.2 : 0.005;
+    double alpha = doubtful ? 0.05 : 0.002;
     if (!estimate_above(shift, least, alpha) && !estimate_below(shift, -least, alpha))
         return false;
     warnings_add(warnings, "turns", after->name,
