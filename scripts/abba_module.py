@@ -223,6 +223,8 @@ def benchmark(config: dict[str, str], name: str, native_ns: Optional[float], out
 
 def benchmarks(config: dict[str, str], cases: dict[str, Any]) -> dict[str, Any]:
     """The contents of a file of benchmarks for one side."""
+    if config.get("openmp-runtime") == "libomp":
+        ctypes.CDLL("libomp.so.5", ctypes.RTLD_GLOBAL)  # as abba does for gcc against clang
     of_the_run = ("seed", "margin", "cases", "vary", "date")
     return {"abba_settings": {key: value for key, value in config.items() if key not in of_the_run},
             **{f"Case{index}": benchmark(config, name, *facts)

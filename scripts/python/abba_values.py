@@ -111,7 +111,8 @@ def shown(value: Any, most: int = 60) -> str:
     if tag(value) == SEQUENCE:
         text = "[" + ", ".join(shown(item, most) for item in value[1][:most]) + "]"
     elif tag(value) is not None:
-        text = "{" + ", ".join(f"{key}: {shown(item, most)}" for key, item in value[1].items()) + "}"
+        items = (f"{key}: {shown(item, most)}" for key, item in value[1].items())
+        text = "{" + ", ".join(items) + "}"
     else:
         text = hex(value) if isinstance(value, int) and value.bit_length() > 4096 else repr(value)
     return text if len(text) <= most else text[:most] + "..."

@@ -1,4 +1,4 @@
-"""The benchmarks of python-study. AFTER=1 selects the changed code, and PLANT a slowdown in percent.
+"""The benchmarks of python-study. AFTER=1 selects the changed code; PLANT is a loss in percent.
 
 Run as a program, it prints the nanoseconds that one benchmark takes alone."""
 

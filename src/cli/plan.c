@@ -1,5 +1,6 @@
 #include "cli/plan.h"
 
+#include "source/asv.h"
 #include "source/project.h"
 #include "system/host.h"
 #include "system/name_set.h"
@@ -121,6 +122,8 @@ static bool check_own_cases(const Live *live, const Invocation *call, const char
             return false;
         if (flag_text(call, "rename"))
             return fail(error, "--rename applies only to sides that list their own cases");
+        if (!suite && !check_no_asv_project(live->root, error))
+            return false;
         return suite || fail(error, "usage: abba %s %s; see `abba %s --help`", call->command->name,
                              call->command->operands, call->command->name);
     }
