@@ -115,7 +115,7 @@ def parse_options() -> tuple[argparse.Namespace, list[str]]:
 
 def main(scratch: Path) -> int:
     options, flags = parse_options()
-    for directory in filter(None, (options.output.parent, options.out)):
+    for directory in (options.output.parent, options.out or scratch):
         directory.mkdir(parents=True, exist_ok=True)
     sides = describe_sides(options)
     files = [write_benchmarks(side, (options.out or scratch) / f"{label}.py")

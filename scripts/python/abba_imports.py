@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,8 +57,24 @@ def packages_below(directory: str, depth: int) -> dict[str, str]:
     return found
 
 
+class TidyLoader(SourceFileLoader):
+    """Keeps a module's bytecode in the run's scratch directory, where Python can (from 3.8)."""
+    place = ""
+
+    def get_code(self, fullname: str) -> Any:
+        if not hasattr(sys, "pycache_prefix"):
+            return super().get_code(fullname)
+        usual = sys.pycache_prefix, sys.dont_write_bytecode
+        sys.pycache_prefix, sys.dont_write_bytecode = self.place, False
+        try:
+            return super().get_code(fullname)
+        finally:
+            sys.pycache_prefix, sys.dont_write_bytecode = usual
+
+
 class Importer:
-    def __init__(self, path: str, project: str) -> None:
+    def __init__(self, path: str, project: str, place: str) -> None:
+        TidyLoader.place = os.path.join(place, "bytecode")
         self.path = os.path.dirname(path) if path.endswith("/__init__.py") else path
         self.project = project and os.path.realpath(project)
         # The benchmarks' module is named from the outermost package that holds it.
@@ -90,6 +106,8 @@ class Importer:
             return None
         own = self.roots if path is None else [one for one in path if is_within(one, self.top)]
         spec = PathFinder.find_spec(name, own)
+        if spec and not self.project and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = TidyLoader(name, spec.loader.path)
         return spec if spec and spec.has_location else None
 
     def check(self) -> list[str]:

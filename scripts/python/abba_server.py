@@ -146,7 +146,8 @@ class Server:
             else:
                 for unit, number in trial.finish().items():
                     say("value", unit, number)
-                return say("ok")
+                say("ok")
+                return
 
 
 def main(path: str, place: str, project: str, seed: str) -> None:
@@ -156,7 +157,7 @@ def main(path: str, place: str, project: str, seed: str) -> None:
     os.close(CHANNEL + 1)
     generator.seed(int(seed))
     scatter_heap()
-    suite = Suite(Importer(os.path.abspath(path), project))
+    suite = Suite(Importer(os.path.abspath(path), project, place))
     os.chdir(suite.working_directory(place))
     nowhere = os.open(os.devnull, os.O_WRONLY)
     for stream in (1, 2):

@@ -223,6 +223,6 @@ class Trial:
         if self.cpus:
             os.sched_setaffinity(0, self.cpus)
         further = self.benchmark.attribute("abba_values")
-        values = further(*self.arguments) if callable(further) and self.is_set_up else {}
+        values = dict(further(*self.arguments)) if callable(further) and self.is_set_up else {}
         self.tear_down()
         return values

@@ -24,6 +24,6 @@ bool check_no_asv_project(const char *root, GError **error) {
     return fail(error,
                 "this project has benchmarks for asv; to run them, write an " CONF_FILE
                 " at its top:\n  python = %s\n  overlay = %s\nIf the package has compiled or "
-                "generated files, add:\n  build = pip install --no-deps --target build/lib .",
+                "generated files, add:\n  build = python3 -m pip install --no-deps --target build/lib .",
                 folder, folder);
 }

@@ -97,14 +97,14 @@ class Files(Project):
         self.assertIn("status 1", self.abba("perf --after b.py --after-var PYTHON=false", 2))
 
     def test_a_ratio_that_moves_with_the_turn_is_measured_in_long_turns(self) -> None:
-        # The after side is slow for its first 6 calls after the other side has run.
+        # The after side is slow for its first 16 calls after the other side has run.
         self.write("b.py", CLOCK + textwrap.dedent("""
             import mmap, os, time
             file = open(os.environ["NOTES"], "r+b")
             last, me, run = mmap.mmap(file.fileno(), 1), int(os.environ["SIDE"]), [0]
             def time_a():
                 run[0], last[0] = run[0] + 1 if last[0] == me else 0, me
-                now[0] += 2 if me and run[0] < 6 else 1
+                now[0] += 2 if me and run[0] < 16 else 1
                 end = time.thread_time() + 2e-4
                 while time.thread_time() < end: pass"""))
         (self.outside / "notes").write_text("x")
