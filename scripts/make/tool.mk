@@ -4,7 +4,8 @@
 BIN = build$(if $(call on,SANITIZE),/sanitize)
 ABBA = $(BIN)/abba
 WORKER = $(BIN)/abba-worker
-TOOL = $(ABBA) $(WORKER)
+PRELOAD = $(BIN)/abba-turns.so
+TOOL = $(ABBA) $(WORKER) $(PRELOAD)
 
 TOOL_PACKAGES = glib-2.0 gsl json-c
 TOOL_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(TOOL_PACKAGES) 2>/dev/null))
@@ -16,7 +17,9 @@ TOOL_OUT := build/tool/$(shell { $(CC) --version; \
   echo $(call quote,$(CC) $(TOOL_FLAGS) $(TOOL_QUICK_FLAGS) $(C_WARNINGS)); } 2>&1 | cksum | cut -d' ' -f1)
 
 WORKER_SOURCES := $(sort $(wildcard src/worker/*.c))
-TOOL_SOURCES := $(filter-out src/watch/% $(WORKER_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
+PRELOAD_SOURCE = src/measure/runners/program_preload.c
+TOOL_SOURCES := $(filter-out src/watch/% $(WORKER_SOURCES) $(PRELOAD_SOURCE),\
+  $(sort $(wildcard src/*/*.c src/*/*/*.c)))
 WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(TOOL_OUT)/%.o)
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=$(TOOL_OUT)/%.o)
 
@@ -53,6 +56,12 @@ $(ABBA): | $(WATCH)
 $(WATCH): src/watch/reads.c scripts/make/tool.mk
 	@mkdir -p $(@D)
 	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE $(C_WARNINGS) -O2 -shared -fPIC $< -ldl -o $@.new && mv $@.new $@
+
+# Likewise, into a Google Benchmark program.
+$(ABBA): | $(PRELOAD)
+$(TOOL_OUT)/abba-turns.so: $(PRELOAD_SOURCE) $(PRELOAD_SOURCE:.c=.h) scripts/make/tool.mk
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(TOOL_CPPFLAGS) $(C_WARNINGS) -O2 -fPIC -shared $< -ldl -o $@
 
 # Compared by content, so that going back to an earlier compiler brings its binary back.
 $(TOOL): $(BIN)/%: $(TOOL_OUT)/% FORCE

@@ -112,16 +112,26 @@ static void compare_key(Comparison *comparison, const char *key, char **vary) {
     g_array_append_val(comparison->differences, difference);
 }
 
-static void warn_of_debug(const Side *side, const char *label, GPtrArray *warnings) {
+/* Google Benchmark's key is about its own library, which Debian builds without NDEBUG. That says
+ * nothing of the code under test, and matters only where the other side's is built otherwise. */
+static void warn_of_debug(const Side *side, const Side *other, const char *label,
+                          GPtrArray *warnings) {
     for (guint i = 0; i < side->config->len; i++) {
         const Setting *setting = g_ptr_array_index(side->config, i);
-        if (says_debug(setting->key, setting->value)) {
+        if (!says_debug(setting->key, setting->value))
+            continue;
+        if (!g_str_equal(setting->key, "library_build_type")) {
             warnings_add(warnings, "debug", NULL,
                          "the %s side is a debug build (%s: %s), so its times say little of a "
                          "release build",
                          label, setting->key, setting->value);
             return;
         }
+        if (!says_debug(setting->key, side_get(other, setting->key)))
+            warnings_add(warnings, "debug", NULL,
+                         "only the %s side's Google Benchmark library calls itself a debug build; "
+                         "that says nothing of how the code under test was built",
+                         label);
     }
 }
 
@@ -143,6 +153,6 @@ void config_compare(Comparison *comparison, char **vary) {
         warnings_add(comparison->warnings, "threads", NULL,
                      "Google Benchmark stopped dividing real time by the number of threads in "
                      "1.9.0, and only one side is older: build both with one version");
-    warn_of_debug(before, "before", comparison->warnings);
-    warn_of_debug(after, "after", comparison->warnings);
+    warn_of_debug(before, after, "before", comparison->warnings);
+    warn_of_debug(after, before, "after", comparison->warnings);
 }

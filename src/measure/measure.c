@@ -30,10 +30,13 @@ static void describe_shard(LiveRun *run) {
         side_format(record_side(run->record, i), "shard", "%u/%u", shard.index, shard.count);
         side_set(record_side(run->record, i), "code", code);
     }
+    guint cases = 0;
+    for (guint i = 0; i < run->tasks->len; i++)
+        cases += ((const Task *)run->tasks->pdata[i])->cases->len;
     warnings_add(run->warnings, WARNING_SHARD, NULL,
                  "this is shard %u/%u, with %u of the run's %u cases; `abba merge` joins the "
                  "shards that --out saved",
-                 shard.index, shard.count, run->tasks->len, run->record->roster->len);
+                 shard.index, shard.count, cases, run->record->roster->len);
 }
 
 bool measure_more(Record *record, const Plan *plan, const LiveSide *before, const LiveSide *after,

@@ -33,15 +33,17 @@ void worker_free(Worker *worker) {
     g_free(worker);
 }
 
-char *worker_program(void) {
-    if (g_getenv("ABBA_WORKER"))
-        return g_strdup(g_getenv("ABBA_WORKER"));
+char *helper_path(const char *name) {
     g_autofree char *tool = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *directory = g_path_get_dirname(tool ? tool : ".");
-    g_autofree char *beside = g_build_filename(directory, "abba-worker", NULL);
-    return g_file_test(beside, G_FILE_TEST_EXISTS)
-               ? g_steal_pointer(&beside)
-               : g_canonicalize_filename("../libexec/abba/abba-worker", directory);
+    g_autofree char *beside = g_build_filename(directory, name, NULL);
+    g_autofree char *installed = g_build_filename("../libexec/abba", name, NULL);
+    return g_file_test(beside, G_FILE_TEST_EXISTS) ? g_steal_pointer(&beside)
+                                                   : g_canonicalize_filename(installed, directory);
+}
+
+char *worker_program(void) {
+    return g_strdup(g_getenv("ABBA_WORKER")) ?: helper_path("abba-worker");
 }
 
 static bool share_memory(Worker *worker) {

@@ -34,4 +34,7 @@ void worker_kill(Worker *worker);
  * which lasts until the next job. */
 const char *worker_finish(Worker *worker);
 
+/* Where the worker, or a file that lies beside it, is built or installed. The caller frees it. */
+char *helper_path(const char *name);
+
 #endif

@@ -150,7 +150,10 @@ static void the_header_on_standard_error_is_the_configuration(void **state) {
         NULL);
     g_auto(Run) run = pair(release, debug, "");
     assert_status(run, 4);
-    assert_contains(run.out, "the after side is a debug build");
+    assert_contains(run.out, "only the after side's Google Benchmark library calls itself a debug");
+    g_auto(Run) both = pair(debug, debug, "");
+    assert_status(both, 0);
+    assert_lacks(both.out, "debug build");
     g_auto(Run) meant = pair(release, debug, "--vary library_build_type");
     assert_status(meant, 0);
 }
@@ -160,6 +163,57 @@ static void a_program_cannot_set_the_margin(void **state) {
     g_auto(Run) run =
         pair("echo margin: 9; " ROW("X", "1000.0"), "echo margin: 9; " ROW("X", "1200.0"), "");
     assert_status(run, 1);
+}
+
+/* Each run of it adds a line with its arguments to `calls`. */
+static Run with_script(const char *arguments) {
+    const char *script = scratch_file("script", "echo \"$@\" >>calls; " ROW("A", "100.00")
+                                                    ROW("B", "200.00") ROW("C", "300.00"));
+    return run_shell("cd \"$(mktemp -d -p '%s')\"; script='sh %s'; %s", scratch_path(""), script,
+                     arguments);
+}
+
+#define SCRIPTS "$ABBA perf --before-exec \"$script\" --after-exec \"$script\" "
+
+static void an_unknown_program_runs_once_a_round_as_it_was_given(void **state) {
+    (void)state;
+    g_auto(Run) run = with_script(SCRIPTS "--rounds 2 >/dev/null; cat calls");
+    assert_string_equal(run.out, "\n\n\n\n");
+    g_auto(Run) dry = with_script(SCRIPTS "--dry-run --filter '*B'; cat calls");
+    assert_string_equal(dry.out, "BenchmarkB\n\n\n");
+}
+
+static void one_program_is_recorded(void **state) {
+    (void)state;
+    g_auto(Run) run = with_script("$ABBA run --exec \"$script\" --rounds 3 -o log >/dev/null && "
+                                  "grep -c 'B 1000 200 ns/op' log; wc -l <calls");
+    assert_string_equal(run.out, "3\n3\n");
+}
+
+static void shards_of_whole_runs_merge_into_the_whole(void **state) {
+    (void)state;
+    g_auto(Run) run =
+        with_script("for i in 1 2; do " SCRIPTS "--rounds 5 --shard $i/2 --out $i >&2; done; "
+                    "cat 1/samples.log 2/samples.log | grep -c ^Benchmark; wc -l <calls; "
+                    "$ABBA merge 1/samples.log 2/samples.log");
+    assert_status(run, 0);
+    assert_true(g_str_has_prefix(run.out, "30\n20\n"));
+    assert_contains(run.out, "3 same");
+}
+
+/* The program takes its time from a file of its own revision. */
+static void whole_runs_bisect_in_each_revisions_directory(void **state) {
+    (void)state;
+    use_own_git_config();
+    g_auto(Run) run = with_script(
+        "git init -q; printf 'build = true\\nrun = sh bench\\n' >abba.conf; "
+        "echo 'echo BenchmarkX 9 $(($(cat ns) * ${SCALE:-1})).00 ns/op' >bench; "
+        "for step in a:100 b:100 planted:150 d:150; do echo ${step#*:} >ns; echo $step >step; "
+        "git add -A; git commit -qm ${step%:*}; git tag ${step%:*}; done; "
+        "$ABBA bisect a d --format json | grep -c \"\\\"to\\\": \\\"$(git rev-parse planted)\"; "
+        "$ABBA perf --before d --after d --after-var SCALE=3 --format json");
+    assert_true(g_str_has_prefix(run.out, "1\n"));
+    assert_contains(run.out, "\"slower\"");
 }
 
 static void results_may_come_on_standard_error(void **state) {
@@ -300,6 +354,10 @@ int main(void) {
         cmocka_unit_test(a_name_that_stops_coming_does_not_outlast_the_limit),
         cmocka_unit_test(the_header_on_standard_error_is_the_configuration),
         cmocka_unit_test(a_program_cannot_set_the_margin),
+        cmocka_unit_test(an_unknown_program_runs_once_a_round_as_it_was_given),
+        cmocka_unit_test(one_program_is_recorded),
+        cmocka_unit_test(shards_of_whole_runs_merge_into_the_whole),
+        cmocka_unit_test(whole_runs_bisect_in_each_revisions_directory),
         cmocka_unit_test(results_may_come_on_standard_error),
         cmocka_unit_test(an_errored_row_fails_its_case_alone),
         cmocka_unit_test(a_program_that_goes_wrong_fails_every_case),

@@ -1,59 +1,68 @@
-/* The runner of benchmark programs, which time themselves: a round runs each of them once. */
+/* The runner of benchmark programs, which time themselves. Google Benchmark's are measured case by
+ * case. For any other, a round runs each side once. */
 #include "measure/runners/own_cases.h"
+#include "measure/runners/program_cases.h"
+#include "measure/runners/program_listing.h"
+#include "measure/runners/program_record.h"
 #include "measure/runners/program_rounds.h"
 #include "system/terminal.h"
-
-/* Settings that mean something in abba's own logs. A program's own gets a prefix. */
-#define OWN_KEYS "^(source|version|seed|margin|cases|vary|command|shard.*)$"
 
 /* A whole program takes seconds or minutes where a kernel's round takes milliseconds. */
 enum { TIMEOUT = 600, BUDGET = 60, SURE_ROUNDS = 10 };
 
-/* A coin makes every two rounds A B B A or B A A B. With a coin for each round, five could all
- * have one order, and a gain from running second would look like a change. */
-static guint first_side(guint64 seed, guint round) {
-    return (guint)((abba_random(seed, round / 2) ^ round) & 1);
+typedef struct {
+    Cases *cases; /* one of these two, once it is open */
+    Pairing *pairing;
+    char *why_whole;      /* for a side that is known to be Google Benchmark's; or NULL */
+    guint earlier_rounds; /* in the record */
+} Programs;
+
+/* In a history, a revision without the program only lacks the case. */
+static bool check_command(const LiveRun *run, guint side, const Printout *printout,
+                          GError **error) {
+    const LiveSide *live = run->sides[side];
+    if (!printout->mistaken || run->plan.skip_lacking)
+        return true;
+    if (!live->prebuilt || !run->record->paired)
+        return fail(error, "'%s' %s", live->command, printout->fault);
+    return fail(error, "--%s-exec '%s' %s", record_side(run->record, side)->label, live->command,
+                printout->fault);
 }
 
-static void take_program_settings(Side *side, const Side *printed) {
-    for (guint i = 0; i < printed->config->len; i++) {
-        const Setting *setting = printed->config->pdata[i];
-        bool taken = g_regex_match_simple(OWN_KEYS, setting->key, G_REGEX_RAW, 0);
-        g_autofree char *key = g_strconcat(taken ? "program-" : "", setting->key, NULL);
-        side_set(side, key, setting->value);
-    }
-}
-
-static bool describe_programs(const LiveRun *run, const Printout *printouts, GError **error) {
-    if (!printout_side(&printouts[0])->benchmarks->len &&
-        !printout_side(&printouts[1])->benchmarks->len)
-        return fail(error, "neither command gave a result:\n  before: %s\n  after: %s",
-                    printouts[0].fault, printouts[1].fault);
-    for (guint s = 0; s < 2; s++) {
-        Side *side = record_side(run->record, s);
-        g_autofree char *prefix = g_strconcat(side->label, ": ", NULL);
-        g_autoptr(GPtrArray) labelled = warnings_new();
-        take_program_settings(side, printout_side(&printouts[s]));
-        warnings_merge(labelled, printouts[s].record->warnings, prefix);
-        g_ptr_array_extend_and_steal(run->warnings, g_steal_pointer(&labelled));
-    }
+static bool describe_programs(LiveRun *run, const Printout *printouts, GError **error) {
+    const Programs *programs = run->state;
+    const Printout *last = &printouts[run->record->paired];
+    if (!run->plan.single && !printout_side(printouts)->benchmarks->len &&
+        !printout_side(last)->benchmarks->len)
+        return run->record->paired
+                   ? fail(error, "neither command gave a result:\n  before: %s\n  after: %s",
+                          printouts->fault, last->fault)
+                   : fail(error, "'%s' gave no result: %s", run->sides[0]->command, last->fault);
+    for (guint s = 0; s < run->record->sides->len; s++)
+        take_description(run, s, &printouts[s]);
+    if (programs->why_whole || side_get(printout_side(last), "mhz_per_cpu"))
+        warnings_add(run->warnings, WARNING_TURNS, NULL,
+                     "the Google Benchmark program was measured in whole runs, since %s",
+                     programs->why_whole
+                         ?: "the command is more than its executable and flags; name that itself "
+                            "for short turns, which are more precise");
     return true;
 }
 
-static bool run_round(LiveRun *run, Task *task, GError **error) {
+static bool run_whole(LiveRun *run, Task *task, GError **error) {
+    const Programs *programs = run->state;
     double start = seconds_now();
     Printout printouts[2] = {0};
+    guint first =
+        run->record->paired && first_side(run->plan.seed, programs->earlier_rounds + task->rounds);
     bool sound = true;
-    for (guint turn = 0; sound && turn < 2; turn++) {
-        guint side = first_side(run->plan.seed, task->rounds) ^ turn;
-        const char *command = run->sides[side]->command;
-        sound = printout_take(&printouts[side], command, run->plan.timeout, error) &&
-                (task->rounds || !printouts[side].mistaken ||
-                 fail(error, "--%s-exec '%s' %s", record_side(run->record, side)->label, command,
-                      printouts[side].fault));
+    for (guint turn = 0; sound && turn < run->record->sides->len; turn++) {
+        guint side = first ^ turn;
+        sound = printout_take(&printouts[side], run->sides[side], run->plan.timeout, error) &&
+                (task->rounds || check_command(run, side, &printouts[side], error));
     }
     sound = sound && (task->rounds || describe_programs(run, printouts, error)) &&
-            pairing_add(run->state, printouts, error);
+            pairing_add(programs->pairing, printouts, error);
     printout_clear(&printouts[0]);
     printout_clear(&printouts[1]);
     task->seconds += seconds_now() - start;
@@ -61,15 +70,55 @@ static bool run_round(LiveRun *run, Task *task, GError **error) {
     return sound;
 }
 
+/* Only a run shows such a program's cases. Where they are needed at once, it is the first round. */
+static bool open_whole(LiveRun *run, GError **error) {
+    Programs *programs = run->state;
+    const Plan *plan = &run->plan;
+    const Benchmark *stored =
+        plan->single ? side_find(stored_side(run->record), plan->single) : NULL;
+    programs->earlier_rounds = stored ? stored->samples->len : 0;
+    programs->pairing = pairing_new(run);
+    if (!plan->dry && !plan->shard.count)
+        return true;
+    Task *task = run->tasks->pdata[0];
+    bool sound = run_whole(run, task, error);
+    task->rounds++;
+    return sound;
+}
+
 static bool open_programs(LiveRun *run, GError **error) {
-    (void)error;
-    run->state = pairing_new(run);
-    return true;
+    Programs *programs = run->state = g_new0(Programs, 1);
+    bool known[] = {is_google_benchmark(run->sides[0]), is_google_benchmark(run->sides[1])};
+    if (known[0] != known[1])
+        programs->why_whole = g_strdup("the other side's command is not plainly one");
+    if (!known[0] || !known[1])
+        return open_whole(run, error);
+    g_autoptr(Record) listed = record_for_run(run->record->paired);
+    for (guint s = 0; s < listed->sides->len && !programs->why_whole; s++)
+        programs->why_whole = list_cases(run->sides[s], run->plan.timeout, record_side(listed, s));
+    if (is_interrupted())
+        return fail(error, "interrupted");
+    if (programs->why_whole)
+        return open_whole(run, error);
+    programs->cases = cases_new(run, (const Side *const *)listed->sides->pdata, error);
+    return programs->cases;
+}
+
+static bool run_round(LiveRun *run, Task *task, GError **error) {
+    const Programs *programs = run->state;
+    return programs->cases ? cases_round(programs->cases, task, error)
+                           : run_whole(run, task, error);
 }
 
 static void close_programs(LiveRun *run) {
-    pairing_finish(run->state);
+    Programs *programs = run->state;
+    if (programs->cases)
+        cases_finish(programs->cases);
+    if (programs->pairing)
+        pairing_finish(programs->pairing);
     describe_own_sides(run);
+    g_free(programs->why_whole);
+    g_free(programs);
 }
 
 const Runner program_runner = {TIMEOUT,       BUDGET,    SURE_ROUNDS,

@@ -1,7 +1,6 @@
 #include "measure/runners/program_output.h"
 
 #include "log/log.h"
-#include "system/process.h"
 
 enum { SHELL_CANNOT_RUN = 126, SHELL_NOT_FOUND = 127, SHELL_SIGNAL = 128, HEADER_BYTES = 1 << 16 };
 
@@ -76,33 +75,54 @@ static char *fault_of(const Process *process, double timeout) {
     return g_strconcat(cause, *line ? ", after printing: " : "", line, NULL);
 }
 
-bool printout_take(Printout *printout, const char *command, double timeout, GError **error) {
-    g_auto(Process) shell = {0};
+bool program_start(Process *shell, const LiveSide *side, const char *flags, char **settings,
+                   const int *passed, GError **error) {
+    g_autofree char *own = g_strdup(side->command);
+    g_autofree char *command = g_strjoin(" ", flags ? g_strchomp(own) : own, flags, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)(side->environment ?: (char *[]){NULL}));
+    g_strv_builder_addv(builder, (const char **)(settings ?: (char *[]){NULL}));
+    g_auto(GStrv) environment = g_strv_builder_end(builder);
     Launch launch = {.kind = PROCESS_COMMAND,
-                     .argv = (const char *[]){"/bin/sh", "-c", command, NULL}};
-    if (!process_run(&shell, launch, timeout, error))
-        return false;
-    if (shell.ending == ENDING_INTERRUPTED)
+                     .argv = (const char *[]){"/bin/sh", "-c", command, NULL},
+                     .directory = side->directory,
+                     .settings = (const char *const *)environment,
+                     .passed = passed};
+    return process_start(shell, launch, error);
+}
+
+bool printout_read(Printout *printout, Process *shell, const GString *results, double timeout,
+                   GError **error) {
+    if (shell->ending == ENDING_INTERRUPTED)
         return fail(error, "interrupted");
-    if (shell.ending == ENDING_EXITED && shell.code > SHELL_SIGNAL &&
-        shell.code <= SHELL_SIGNAL + SIGSYS)
-        shell.ending = ENDING_CRASHED, shell.code -= SHELL_SIGNAL;
+    if (shell->ending == ENDING_EXITED && shell->code > SHELL_SIGNAL &&
+        shell->code <= SHELL_SIGNAL + SIGSYS)
+        shell->ending = ENDING_CRASHED, shell->code -= SHELL_SIGNAL;
+    printout->record = results ? parse(results, "the results", NULL) : NULL;
     g_autoptr(GError) unread = NULL;
-    bool exited = shell.ending == ENDING_EXITED;
-    if (shell.ending != ENDING_FLOODED)
-        printout->record = read_streams(&shell, &unread);
+    bool exited = shell->ending == ENDING_EXITED;
+    if (!printout->record && shell->ending != ENDING_FLOODED)
+        printout->record = read_streams(shell, &unread);
     if (!printout->record) {
         printout->record = record_new();
         record_add_side(printout->record, NULL);
     }
-    printout->fault = fault_of(&shell, timeout);
+    printout->fault = fault_of(shell, timeout);
     printout->contained = exited && printout->fault && has_errored_row(printout_side(printout));
     printout->mistaken =
         exited && unread &&
-        (shell.code == 0 || shell.code == SHELL_CANNOT_RUN || shell.code == SHELL_NOT_FOUND);
+        (shell->code == 0 || shell->code == SHELL_CANNOT_RUN || shell->code == SHELL_NOT_FOUND);
     if (unread && !printout->fault)
         printout->fault = g_strdup(unread->message);
     return true;
+}
+
+bool printout_take(Printout *printout, const LiveSide *side, double timeout, GError **error) {
+    g_auto(Process) shell = {0};
+    if (!program_start(&shell, side, NULL, NULL, NULL, error))
+        return false;
+    process_watch(&shell, timeout, -1, NULL);
+    return printout_read(printout, &shell, NULL, timeout, error);
 }
 
 void printout_clear(Printout *printout) {

@@ -1,4 +1,4 @@
-/* Turns what two programs print, round after round, into a paired record. */
+/* Turns what whole programs print, round after round, into a record. */
 #ifndef MEASURE_RUNNERS_PROGRAM_ROUNDS_H
 #define MEASURE_RUNNERS_PROGRAM_ROUNDS_H
 
@@ -10,10 +10,10 @@ typedef struct Pairing Pairing;
 /* Gives the run its one task, whose cases are those that the programs print. */
 Pairing *pairing_new(LiveRun *run);
 
-/* Adds a round, before's printout first. A case gains a sample if both sides timed it and it is not
- * yet done. A program's fault fails all its cases, unless it is contained. False on a bad
+/* Adds a round, with a printout for each side. A case gains a sample if both sides timed it and it
+ * is not yet done. A program's fault fails all its cases, unless it is contained. False on a bad
  * rename, or if the filter leaves no case. */
-bool pairing_add(Pairing *pairing, const Printout printouts[2], GError **error);
+bool pairing_add(Pairing *pairing, const Printout *printouts, GError **error);
 
 /* Gives the record its one-sided and skipped cases, and warns of names that came and went. Frees
  * it. */

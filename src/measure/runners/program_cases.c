@@ -1,0 +1,406 @@
+/* A turn is one of the library's repetitions. Short ones pair well, but each starts cold, after the
+ * set-up and the other side. So no verdict stands until longer turns have borne it out. */
+#include "measure/runners/program_cases.h"
+
+#include "judge/summary.h"
+#include "measure/runners/own_cases.h"
+#include "measure/runners/program_duet.h"
+#include "measure/runners/program_record.h"
+#include "side/worker_process.h"
+#include "stats/estimate.h"
+#include "system/terminal.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+/* In seconds. The longest turn is the library's own default, so nothing is truer. */
+#define FIRST_TURN 1e-3
+#define LONGEST_TURN 0.5
+#define ROUND_SECONDS 0.2
+#define CHECKING_SECONDS 4.0
+/* A sample's value, so that rounds added to a stored record go on with the same turns. */
+#define TURN_UNIT "turn-seconds"
+
+enum { GROWTH = 8, ROUND_TURNS = 16, CHECK_TURNS = 4, MOST_REPETITIONS = 400, TRIES = 3 };
+enum { LEAST_CHECKS = 4, MOST_CHECKS = 32 };
+
+typedef struct {
+    OwnCase own;
+    bool begun, bare;  /* bare: it runs without the preloaded library */
+    const char *apart; /* why the sides run one after the other, interned; or NULL */
+    const char *why_longer;
+    double turn;
+    double timed;    /* the seconds that the longer side's repetition last timed */
+    double overhead; /* what both sides' repetitions took besides: their set-up */
+    double alone;    /* the seconds of the first run */
+    guint64 runs;
+    double checks[MOST_CHECKS]; /* log ratios in longer turns, in rising order */
+    guint check_count;
+} ProgramCase;
+
+struct Cases {
+    LiveRun *run;
+    int library;
+    char *preload; /* a path without the spaces and colons that would split LD_PRELOAD */
+    bool described[2];
+};
+
+static bool is_paired(const ProgramCase *item) {
+    return item->own.names[0] && item->own.names[1];
+}
+
+static bool name_has(const ProgramCase *item, const char *pattern) {
+    return g_regex_match_simple(pattern, item->own.names[1] ?: item->own.names[0], G_REGEX_RAW, 0);
+}
+
+/* Whether the code sets the length of a repetition, whatever the flags say. */
+static bool is_fixed(const ProgramCase *item) {
+    return name_has(item, "/(iterations|min_time):[0-9]");
+}
+
+static bool has_ended(const ProgramCase *item) {
+    Benchmark *const *kept = item->own.run.sides;
+    return (kept[0] && kept[0]->outcome != OUTCOME_TIMED) ||
+           (kept[1] && kept[1]->outcome != OUTCOME_TIMED);
+}
+
+static double repetition_seconds(const Benchmark *printed) {
+    if (!printed || !printed->samples->len)
+        return 0;
+    const Sample *last = &g_array_index(printed->samples, Sample, printed->samples->len - 1);
+    return 1e-9 * summarize(printed).median_ns * (double)last->calls;
+}
+
+/* Fewer where set-up or one iteration is dear, and more where several fit in a turn. */
+static guint repetitions_for(const ProgramCase *item, double turn, guint turns) {
+    bool fixed = is_fixed(item) && item->timed > 0;
+    double each = item->overhead + 2 * (fixed ? item->timed : fmax(item->timed, turn));
+    double wanted = item->apart ? CHECK_TURNS : turns * (fixed ? fmax(turn / item->timed, 1) : 1);
+    double least = each > LONGEST_TURN / 4 ? 1 : CHECK_TURNS;
+    return (guint)fmax(fmin(fmin(wanted, MOST_REPETITIONS), ROUND_SECONDS / each), least);
+}
+
+/* In turns, one side may wait for a lock that the other holds. That must not take the time-out. */
+static bool play(Cases *cases, ProgramCase *item, double turn, guint repetitions, guint round,
+                 Duet *duet, GError **error) {
+    const Plan *plan = &cases->run->plan;
+    bool in_turns = item->begun && !item->apart && is_paired(item);
+    double patience = 5 + 20 * (item->alone + repetitions * (item->overhead + 2 * turn));
+    guint64 seed = abba_random(plan->seed, g_str_hash(item->own.task.name));
+    DuetRequest request = {
+        .sides = cases->run->sides,
+        .names = item->own.names,
+        .preload = item->bare ? NULL : cases->preload,
+        .in_turns = in_turns,
+        .warm_up = item->begun && !is_fixed(item) && item->timed < LONGEST_TURN,
+        .first = first_side(seed, round),
+        .turn = turn,
+        .repetitions = repetitions,
+        .timeout = in_turns ? fmin(plan->timeout, patience) : plan->timeout,
+        .seed = abba_random(~seed, item->runs++),
+    };
+    duet_clear(duet);
+    return duet_run(duet, &request, error);
+}
+
+/* Why a side gave no time, or NULL; with the outcome that this means. */
+static const char *trouble_of(const Duet *duet, guint side, Outcome *outcome) {
+    const Printout *printout = &duet->printouts[side];
+    const Benchmark *printed = duet->results[side];
+    *outcome = OUTCOME_FAILED;
+    if (!printout->record || (printout->fault && !printout->contained))
+        return printout->fault;
+    if (printed && printed->outcome == OUTCOME_TIMED && summarize(printed).median_ns > 0)
+        return NULL;
+    *outcome = printed && printed->outcome == OUTCOME_FAILED ? OUTCOME_FAILED : OUTCOME_SKIPPED;
+    return printed && printed->reason ? printed->reason : "the program gave it no time";
+}
+
+static const char *any_trouble(const Duet *duet) {
+    Outcome outcome;
+    return trouble_of(duet, 0, &outcome) ?: trouble_of(duet, 1, &outcome);
+}
+
+static void end_if_troubled(ProgramCase *item, const Duet *duet) {
+    for (guint s = 0; s < 2; s++) {
+        Outcome outcome;
+        const char *trouble = trouble_of(duet, s, &outcome);
+        if (trouble)
+            benchmark_end(item->own.run.sides[s], outcome, trouble);
+    }
+}
+
+static double reported_seconds(const Benchmark *printed) {
+    double ns = 0;
+    for (guint i = 0; printed && i < printed->samples->len; i++) {
+        const Sample *sample = &g_array_index(printed->samples, Sample, i);
+        ns += sample->ns * (double)sample->calls;
+    }
+    return 1e-9 * ns;
+}
+
+/* What this run shows that turns would get wrong, or NULL. */
+static const char *bar_to_turns(const ProgramCase *item, const Duet *duet) {
+    for (guint s = 0; s < 2; s++) {
+        const TurnNotes *notes = &duet->notes[s];
+        if (!notes->owner)
+            return "abba's library cannot be preloaded into it, as with a static executable";
+        if (had_help(notes) || name_has(item, "/threads:([2-9]|1[0-9])"))
+            return "it uses several threads or processes";
+        if (notes->written)
+            return "it writes files, which the other side might use too";
+    }
+    if (reported_seconds(duet->results[0]) + reported_seconds(duet->results[1]) > duet->seconds)
+        return "the times that it reports add up to more than it ran";
+    return NULL;
+}
+
+/* Rounds measured in another way are not of the same quantity. */
+static void start_again(ProgramCase *item, double turn) {
+    for (guint s = 0; s < 2; s++) {
+        if (!item->own.run.sides[s])
+            continue;
+        g_array_set_size(item->own.run.sides[s]->samples, 0);
+        g_array_set_size(item->own.run.sides[s]->values, 0);
+    }
+    item->turn = fmin(turn, LONGEST_TURN);
+    item->check_count = item->own.task.rounds = 0;
+}
+
+static Benchmark *kept_side(const ProgramCase *item) {
+    return item->own.run.sides[item->own.names[1] != NULL];
+}
+
+static void note_costs(ProgramCase *item, const Duet *duet) {
+    item->timed = item->overhead = 0;
+    for (guint s = 0; s < 2; s++) {
+        const TurnNotes *notes = &duet->notes[s];
+        double timed = repetition_seconds(duet->results[s]);
+        guint count = duet->results[s] ? duet->results[s]->samples->len : 0;
+        double seconds = notes->turns ? notes->seconds : duet->seconds / 2;
+        /* Finding the count of iterations takes a few more set-ups. */
+        double set_ups = count + (is_fixed(item) ? 0 : 2);
+        item->timed = fmax(item->timed, timed);
+        item->overhead += count ? fmax(seconds - timed * count, 0) / set_ups : 0;
+    }
+}
+
+static void add_sample(ProgramCase *item, const Duet *duet) {
+    Benchmark *const *kept = item->own.run.sides;
+    guint earlier = kept_side(item)->samples->len, side = item->own.names[1] != NULL;
+    if (is_paired(item))
+        add_paired_run(kept, duet->results, !item->apart);
+    else
+        add_run(kept[side], duet->results[side]);
+    if (is_paired(item) && kept[1]->samples->len > earlier)
+        benchmark_add_value(kept[1], item->turn, TURN_UNIT);
+}
+
+/* Each side first runs alone, since two at once might collide. A case of one side has nothing to
+ * pair with, and nothing to check its turns against, so they are long from the start. */
+static bool begin(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
+    if (!play(cases, item, FIRST_TURN, 1, 0, duet, error))
+        return false;
+    /* AddressSanitizer, for one, refuses to start after another library. */
+    for (guint s = 0; s < 2; s++)
+        item->bare |= cases->preload && duet->printouts[s].fault && !duet->notes[s].owner;
+    if (item->bare && !play(cases, item, FIRST_TURN, 1, 0, duet, error))
+        return false;
+    for (guint s = 0; s < 2; s++)
+        if (duet->results[s] && !cases->described[s]) {
+            take_description(cases->run, s, &duet->printouts[s]);
+            cases->described[s] = true;
+        }
+    end_if_troubled(item, duet);
+    if (has_ended(item))
+        return true;
+    note_costs(item, duet);
+    item->begun = true;
+    item->alone = duet->seconds;
+    item->apart = !is_paired(item)  ? NULL
+                  : !cases->preload ? "abba-turns.so is not beside abba-worker"
+                                    : bar_to_turns(item, duet);
+    item->turn = FIRST_TURN * (!is_paired(item) ? GROWTH * GROWTH : item->apart ? GROWTH : 1);
+    const Benchmark *kept = kept_side(item);
+    if (kept->samples->len)
+        item->turn = fmax(item->turn, sample_value(kept, kept->samples->len - 1, TURN_UNIT));
+    return true;
+}
+
+/* The library stops looking for a count of iterations at the first run that is slow, even by
+ * chance. The repetitions are then so short that they time little but the clock. */
+static bool is_cut_short(const ProgramCase *item, const Duet *duet, double turn) {
+    for (guint s = 0; s < 2 && turn < LONGEST_TURN && !is_fixed(item); s++) {
+        double timed = repetition_seconds(duet->results[s]);
+        if (timed > 0 && timed < turn / 4)
+            return true;
+    }
+    return false;
+}
+
+typedef enum { RUN_SOUND, RUN_VOID, RUN_STOPPED } RunEnd;
+
+/* A void run has ended the case, or has changed how it is measured. */
+static RunEnd run_once(Cases *cases, ProgramCase *item, double turn, guint turns, guint round,
+                       Duet *duet, GError **error) {
+    for (guint tries = 0; tries < TRIES; tries++) {
+        if (!play(cases, item, turn, repetitions_for(item, turn, turns), round, duet, error))
+            return RUN_STOPPED;
+        const char *trouble = any_trouble(duet);
+        bool in_turns = is_paired(item) && !item->apart;
+        g_autofree char *failure =
+            trouble ? g_strconcat("in turns it gave no time: ", trouble, NULL) : NULL;
+        const char *bar = in_turns ? failure ?: bar_to_turns(item, duet) : NULL;
+        if (bar) {
+            item->apart = g_intern_string(bar);
+            start_again(item, fmax(item->turn, FIRST_TURN * GROWTH));
+        } else
+            end_if_troubled(item, duet);
+        if (bar || trouble)
+            return RUN_VOID;
+        if (!is_cut_short(item, duet, turn))
+            return RUN_SOUND;
+    }
+    item->why_longer = "its first iterations are much slower than the rest";
+    start_again(item, turn * GROWTH);
+    return RUN_VOID;
+}
+
+typedef enum { BORNE_OUT, IN_DOUBT, REFUTED } Check;
+
+/* Longer turns must show a change of the same sign and about the same size, or as little change. */
+static Check weigh_checks(const ProgramCase *item, const Result *result, double margin) {
+    if (item->check_count < LEAST_CHECKS)
+        return IN_DOUBT;
+    Estimate longer = trimmed_mean(item->checks, item->check_count, TOTALS_TRIM);
+    double change = log(result->ratio), size = fabs(change), gap = fabs(longer.value - change);
+    double own_error = (log(result->high) - log(result->low)) / 2;
+    double slack = fmax(margin / 2, size / 20) + own_error;
+    if (estimate_above(longer, change + slack, 0.05) ||
+        estimate_below(longer, change - slack, 0.05))
+        return REFUTED;
+    if (!is_flag(result->verdict))
+        return fabs(longer.value) < margin ? BORNE_OUT : IN_DOUBT;
+    bool agrees = change > 0 ? estimate_above(longer, 0, 0.02) : estimate_below(longer, 0, 0.02);
+    return agrees && gap < fmax(slack, size / 5) ? BORNE_OUT : IN_DOUBT;
+}
+
+static void add_check(ProgramCase *item, const Duet *duet) {
+    double change = log(ratios_of(duet->results, !item->apart).total);
+    guint at = item->check_count++;
+    for (; at > 0 && item->checks[at - 1] > change; at--)
+        item->checks[at] = item->checks[at - 1];
+    item->checks[at] = change;
+}
+
+/* Any round may be the last, so each leaves either no verdict or one that was borne out. */
+static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
+    Goal goal = cases->run->plan.goal;
+    double length = fmax(item->turn, item->timed);
+    if (!is_paired(item) || length > LONGEST_TURN / 2 || (is_fixed(item) && item->apart))
+        return RUN_SOUND;
+    Result result = {0};
+    judge_paired(kept_side(item), goal.sharing, goal.margin ?: DEFAULT_MARGIN, &result, NULL);
+    g_free(result.reason);
+    if (result.verdict == VERDICT_INCONCLUSIVE)
+        return RUN_SOUND;
+    double longer = fmin(length * GROWTH, LONGEST_TURN), start = seconds_now();
+    Check check;
+    while ((check = weigh_checks(item, &result, goal.margin ?: DEFAULT_MARGIN)) == IN_DOUBT &&
+           item->check_count < MOST_CHECKS &&
+           (item->check_count < 2 * LEAST_CHECKS || seconds_now() - start < CHECKING_SECONDS)) {
+        RunEnd end = run_once(cases, item, longer, CHECK_TURNS, item->check_count, duet, error);
+        /* A round that an interrupt left unchecked has not finished. */
+        for (guint s = 0; s < 2 && end == RUN_STOPPED; s++)
+            g_array_set_size(item->own.run.sides[s]->samples,
+                             item->own.run.sides[s]->samples->len - 1);
+        if (end != RUN_SOUND)
+            return end;
+        add_check(item, duet);
+    }
+    if (check == BORNE_OUT)
+        return RUN_SOUND;
+    g_autofree char *why =
+        g_strdup_printf("shorter ones gave a ratio of %.3f, which longer ones %s", result.ratio,
+                        check == REFUTED ? "contradicted" : "did not bear out");
+    item->why_longer = g_intern_string(why);
+    start_again(item, longer);
+    return RUN_VOID;
+}
+
+static bool run_round(Cases *cases, ProgramCase *item, GError **error) {
+    g_auto(Duet) duet = {0};
+    if (!item->begun && !begin(cases, item, &duet, error))
+        return false;
+    RunEnd end = RUN_VOID;
+    while (end == RUN_VOID && !has_ended(item)) {
+        end = run_once(cases, item, item->turn, ROUND_TURNS, kept_side(item)->samples->len, &duet,
+                       error);
+        if (end != RUN_SOUND)
+            continue;
+        item->own.task.next_seconds = duet.seconds;
+        note_costs(item, &duet);
+        add_sample(item, &duet);
+        end = check_verdict(cases, item, &duet, error);
+    }
+    return end != RUN_STOPPED;
+}
+
+bool cases_round(Cases *cases, Task *task, GError **error) {
+    double start = seconds_now();
+    bool sound = run_round(cases, (ProgramCase *)task, error);
+    task->seconds += seconds_now() - start;
+    return sound;
+}
+
+Cases *cases_new(LiveRun *run, const Side *const *listed, GError **error) {
+    if (!add_own_cases(run, listed, sizeof(ProgramCase), error))
+        return NULL;
+    g_autofree char *path = helper_path("abba-turns.so");
+    Cases cases = {.run = run, .library = open(path, O_RDONLY | O_CLOEXEC)};
+    if (cases.library >= 0)
+        cases.preload = g_strdup_printf("/proc/%d/fd/%d", getpid(), cases.library);
+    return g_memdup2(&cases, sizeof cases);
+}
+
+static char *how_measured(const ProgramCase *item) {
+    g_autofree char *longer = g_strdup_printf("repetitions of %.3g ms, since %s", 1e3 * item->turn,
+                                              item->why_longer ?: "");
+    if (has_ended(item) || (!item->apart && !item->why_longer))
+        return NULL;
+    if (!item->apart)
+        return g_strconcat("measured in ", longer, NULL);
+    return g_strconcat("measured in whole runs, one side after the other, since ", item->apart,
+                       item->why_longer ? "; and in " : NULL, longer, NULL);
+}
+
+/* A cause that bars every case from turns is the program's, and is said once. */
+void cases_finish(Cases *cases) {
+    const GPtrArray *tasks = cases->run->tasks;
+    const char *common = NULL;
+    guint measured = 0, sharing = 0;
+    for (guint i = 0; i < tasks->len; i++) {
+        const ProgramCase *item = tasks->pdata[i];
+        common = common ?: item->apart;
+        measured += item->begun && is_paired(item);
+        sharing += common && item->apart == common;
+    }
+    bool once = sharing > 1 && sharing == measured;
+    if (once)
+        warnings_add(cases->run->warnings, WARNING_TURNS, NULL,
+                     "each case was measured in whole runs, one side after the other, since %s",
+                     common);
+    for (guint i = 0; i < tasks->len; i++) {
+        ProgramCase *item = tasks->pdata[i];
+        item->apart = once ? NULL : item->apart;
+        g_autofree char *how = how_measured(item);
+        if (how)
+            warnings_add(cases->run->warnings, WARNING_TURNS, item->own.task.name, "%s", how);
+    }
+    free_own_cases(cases->run);
+    if (cases->library >= 0)
+        close(cases->library);
+    g_free(cases->preload);
+    g_free(cases);
+}

@@ -1,0 +1,39 @@
+/* One case of two Google Benchmark programs, or of one, run once in fresh processes. */
+#ifndef MEASURE_RUNNERS_PROGRAM_DUET_H
+#define MEASURE_RUNNERS_PROGRAM_DUET_H
+
+#include "measure/runners/program_output.h"
+#include "measure/runners/program_preload.h"
+
+typedef struct {
+    const LiveSide *const *sides;
+    const char *const *names; /* what each side calls the case; NULL where it is not to run */
+    const char *preload;      /* the path of abba-turns.so, or NULL to do without */
+    bool in_turns;            /* or else one after the other */
+    bool warm_up;
+    guint first; /* the side that starts */
+    double turn; /* the least seconds that a repetition times */
+    guint repetitions;
+    double timeout;
+    guint64 seed;
+} DuetRequest;
+
+typedef struct {
+    Printout printouts[2];
+    const Benchmark *results[2]; /* in the printouts; NULL where there is none */
+    TurnNotes notes[2];          /* all zero where the preloaded library saw nothing */
+    bool cpu_time;               /* the results hold CPU time, since it is the same but steadier */
+    double seconds;
+} Duet;
+
+/* Fills a zeroed Duet. False if a process cannot be started, and on an interrupt. */
+bool duet_run(Duet *duet, const DuetRequest *request, GError **error);
+void duet_clear(Duet *duet);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Duet, duet_clear)
+
+/* Whether other threads or processes did a share of the work. */
+static inline bool had_help(const TurnNotes *notes) {
+    return notes->other_timers || notes->other_cpu > notes->own_cpu / 100;
+}
+
+#endif
