@@ -27,6 +27,11 @@ static void plain(benchmark::State &state) {
         stir(1000L * work);
 }
 
+static void complex(benchmark::State &state) {
+    plain(state);
+    state.SetComplexityN(state.range(0));
+}
+
 static void pauses(benchmark::State &state) {
     while (state.KeepRunning()) {
         state.PauseTiming();
@@ -97,7 +102,7 @@ BENCHMARK(plain)->Name("plain<a[1], (b|c)*>{2}+?^$.\\ 'd' \"e\"");
 BENCHMARK(plain)->Name("fixed")->Iterations(100);
 BENCHMARK(plain)->Name("repeated")->Repetitions(3);
 BENCHMARK(plain)->Name("aggregated")->Repetitions(3)->ReportAggregatesOnly();
-BENCHMARK(plain)->Name("complex")->Arg(1)->Complexity();
+BENCHMARK(complex)->Arg(1)->Arg(2)->Complexity();
 BENCHMARK(plain)->Name("threaded")->Threads(2);
 BENCHMARK(pauses);
 BENCHMARK(manual)->UseManualTime();

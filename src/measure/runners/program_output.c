@@ -98,7 +98,7 @@ bool printout_read(Printout *printout, Process *shell, const GString *results, d
     if (shell->ending == ENDING_EXITED && shell->code > SHELL_SIGNAL &&
         shell->code <= SHELL_SIGNAL + SIGSYS)
         shell->ending = ENDING_CRASHED, shell->code -= SHELL_SIGNAL;
-    printout->record = results ? parse(results, "the results", NULL) : NULL;
+    printout->record = results ? parse(results, "output", NULL) : NULL;
     g_autoptr(GError) unread = NULL;
     bool exited = shell->ending == ENDING_EXITED;
     if (!printout->record && shell->ending != ENDING_FLOODED)

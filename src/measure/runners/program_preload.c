@@ -42,11 +42,14 @@ static double seconds_on(clockid_t clock) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static TurnNotes totals_now(void) {
+/* The two clocks cannot be read at once. Their order makes sure that a lone thread never seems to
+ * have had help. */
+static TurnNotes totals_now(bool at_start) {
     struct rusage own, children;
     getrusage(RUSAGE_THREAD, &own);
     getrusage(RUSAGE_CHILDREN, &children);
-    double all = seconds_on(CLOCK_PROCESS_CPUTIME_ID), thread = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    double before = seconds_on(CLOCK_THREAD_CPUTIME_ID), all = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    double thread = at_start ? before : seconds_on(CLOCK_THREAD_CPUTIME_ID);
     all += (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
            1e-6 * (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec);
     return (TurnNotes){.seconds = seconds_on(CLOCK_MONOTONIC),
@@ -57,7 +60,7 @@ static TurnNotes totals_now(void) {
 }
 
 static void note_turn(TurnNotes start) {
-    TurnNotes end = totals_now();
+    TurnNotes end = totals_now(false);
     notes->seconds += end.seconds - start.seconds;
     notes->own_cpu += end.own_cpu - start.own_cpu;
     notes->other_cpu += end.other_cpu - start.other_cpu;
@@ -99,7 +102,7 @@ static TurnNotes turn_start;
 static void take_role(void) {
     role = __sync_bool_compare_and_swap(&notes->owner, 0, gettid()) ? OWNER : OTHER;
     if (role == OWNER)
-        turn_start = totals_now();
+        turn_start = totals_now(true);
     else
         notes->other_timers = 1;
 }
@@ -112,7 +115,7 @@ static void stop_timer(void) {
     int kept = errno;
     note_turn(turn_start);
     pass_turn();
-    turn_start = totals_now();
+    turn_start = totals_now(true);
     timed = 0;
     errno = kept;
 }
