@@ -15,14 +15,15 @@
 #include <unistd.h>
 
 /* In seconds. The longest turn is the library's own default, so nothing is truer. */
-#define FIRST_TURN 1e-3
+#define FIRST_TURN 0.25e-3
+#define LONG_TURN 8e-3
 #define LONGEST_TURN 0.5
-#define ROUND_SECONDS 0.2
+#define ROUND_SECONDS 0.1
 #define CHECKING_SECONDS 4.0
 /* A sample's value, so that rounds added to a stored record go on with the same turns. */
 #define TURN_UNIT "turn-seconds"
 
-enum { GROWTH = 8, ROUND_TURNS = 16, CHECK_TURNS = 4, MOST_REPETITIONS = 400, TRIES = 3 };
+enum { GROWTH = 8, ROUND_TURNS = 24, CHECK_TURNS = 4, MOST_REPETITIONS = 400, TRIES = 3 };
 enum { LEAST_CHECKS = 4, MOST_CHECKS = 32 };
 
 typedef struct {
@@ -31,9 +32,13 @@ typedef struct {
     const char *apart; /* why the sides run one after the other, interned; or NULL */
     const char *why_longer;
     double turn;
-    double timed;    /* the seconds that the longer side's repetition last timed */
-    double overhead; /* what both sides' repetitions took besides: their set-up */
-    double alone;    /* the seconds of the first run */
+    double timed;        /* the seconds that the longer side's repetition last timed */
+    double overhead;     /* what both sides' repetitions took besides: their set-up */
+    double alone;        /* the seconds of the first run */
+    double iteration[2]; /* each side's seconds for one, in the last run */
+    bool cpu_time;       /* that run's times were CPU times, by which the library counts */
+    bool unled;          /* it could not be led to a number of iterations */
+    gint64 wanted[2];    /* the number that it was led to, or 0 */
     guint64 runs;
     double checks[MOST_CHECKS]; /* log ratios in longer turns, in rising order */
     guint check_count;
@@ -81,6 +86,16 @@ static guint repetitions_for(const ProgramCase *item, double turn, guint turns) 
     return (guint)fmax(fmin(fmin(wanted, MOST_REPETITIONS), ROUND_SECONDS / each), least);
 }
 
+/* Sides of about the same speed get the same number. */
+static void choose_iterations(ProgramCase *item, double turn) {
+    double slower = fmax(item->iteration[0], item->iteration[1]);
+    bool led = item->cpu_time && !item->unled && !is_fixed(item) && is_paired(item);
+    for (guint s = 0; s < 2; s++) {
+        double each = 2 * item->iteration[s] > slower ? slower : item->iteration[s];
+        item->wanted[s] = led && each > 0 ? iterations_near(1.4 * turn / each) : 0;
+    }
+}
+
 /* In turns, one side may wait for a lock that the other holds. That must not take the time-out. */
 static bool play(Cases *cases, ProgramCase *item, double turn, guint repetitions, guint round,
                  Duet *duet, GError **error) {
@@ -88,20 +103,27 @@ static bool play(Cases *cases, ProgramCase *item, double turn, guint repetitions
     bool in_turns = item->begun && !item->apart && is_paired(item);
     double patience = 5 + 20 * (item->alone + repetitions * (item->overhead + 2 * turn));
     guint64 seed = abba_random(plan->seed, g_str_hash(item->own.task.name));
+    choose_iterations(item, turn);
     DuetRequest request = {
         .sides = cases->run->sides,
         .names = item->own.names,
         .preload = item->bare ? NULL : cases->preload,
         .in_turns = in_turns,
-        .warm_up = item->begun && !is_fixed(item) && item->timed < LONGEST_TURN,
+        .warm_up = item->begun && !item->wanted[0] && !is_fixed(item) && item->timed < LONGEST_TURN,
         .first = first_side(seed, round),
         .turn = turn,
+        .iterations = {item->wanted[0], item->wanted[1]},
         .repetitions = repetitions,
         .timeout = in_turns ? fmin(plan->timeout, patience) : plan->timeout,
         .seed = abba_random(~seed, item->runs++),
     };
     duet_clear(duet);
-    return duet_run(duet, &request, error);
+    if (!duet_run(duet, &request, error))
+        return false;
+    item->cpu_time = duet->cpu_time;
+    for (guint s = 0; s < 2; s++)
+        item->iteration[s] = duet->results[s] ? 1e-9 * summarize(duet->results[s]).median_ns : 0;
+    return true;
 }
 
 /* Why a side gave no time, or NULL; with the outcome that this means. */
@@ -221,7 +243,7 @@ static bool begin(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
     item->apart = !is_paired(item)  ? NULL
                   : !cases->preload ? "abba-turns.so is not beside abba-worker"
                                     : bar_to_turns(item, duet);
-    item->turn = FIRST_TURN * (!is_paired(item) ? GROWTH * GROWTH : item->apart ? GROWTH : 1);
+    item->turn = !is_paired(item) ? LONG_TURN * GROWTH : item->apart ? LONG_TURN : FIRST_TURN;
     const Benchmark *kept = kept_side(item);
     if (kept->samples->len)
         item->turn = fmax(item->turn, sample_value(kept, kept->samples->len - 1, TURN_UNIT));
@@ -239,12 +261,22 @@ static bool is_cut_short(const ProgramCase *item, const Duet *duet, double turn)
     return false;
 }
 
+static bool went_astray(const ProgramCase *item, const Duet *duet) {
+    for (guint s = 0; s < 2 && item->wanted[s]; s++) {
+        const GArray *samples = duet->results[s]->samples;
+        if (!samples->len || g_array_index(samples, Sample, 0).calls != item->wanted[s])
+            return true;
+    }
+    return false;
+}
+
 typedef enum { RUN_SOUND, RUN_VOID, RUN_STOPPED } RunEnd;
 
 /* A void run has ended the case, or has changed how it is measured. */
 static RunEnd run_once(Cases *cases, ProgramCase *item, double turn, guint turns, guint round,
                        Duet *duet, GError **error) {
-    for (guint tries = 0; tries < TRIES; tries++) {
+    for (guint tries = 0; tries < 2 * TRIES; tries++) {
+        item->unled |= tries == TRIES;
         if (!play(cases, item, turn, repetitions_for(item, turn, turns), round, duet, error))
             return RUN_STOPPED;
         const char *trouble = any_trouble(duet);
@@ -254,12 +286,12 @@ static RunEnd run_once(Cases *cases, ProgramCase *item, double turn, guint turns
         const char *bar = in_turns ? failure ?: bar_to_turns(item, duet) : NULL;
         if (bar) {
             item->apart = g_intern_string(bar);
-            start_again(item, fmax(item->turn, FIRST_TURN * GROWTH));
+            start_again(item, fmax(item->turn, LONG_TURN));
         } else
             end_if_troubled(item, duet);
         if (bar || trouble)
             return RUN_VOID;
-        if (!is_cut_short(item, duet, turn))
+        if (!went_astray(item, duet) && !is_cut_short(item, duet, turn))
             return RUN_SOUND;
     }
     item->why_longer = "its first iterations are much slower than the rest";
@@ -281,7 +313,8 @@ static Check weigh_checks(const ProgramCase *item, const Result *result, double 
         estimate_below(longer, change - slack, 0.05))
         return REFUTED;
     if (!is_flag(result->verdict))
-        return fabs(longer.value) < margin ? BORNE_OUT : IN_DOUBT;
+        return fabs(longer.value) < margin + longer.error && longer.error < 2 * margin ? BORNE_OUT
+                                                                                       : IN_DOUBT;
     bool agrees = change > 0 ? estimate_above(longer, 0, 0.02) : estimate_below(longer, 0, 0.02);
     return agrees && gap < fmax(slack, size / 5) ? BORNE_OUT : IN_DOUBT;
 }
@@ -305,7 +338,7 @@ static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError 
     g_free(result.reason);
     if (result.verdict == VERDICT_INCONCLUSIVE)
         return RUN_SOUND;
-    double longer = fmin(length * GROWTH, LONGEST_TURN), start = seconds_now();
+    double longer = CLAMP(length * GROWTH, LONG_TURN, LONGEST_TURN), start = seconds_now();
     Check check;
     while ((check = weigh_checks(item, &result, goal.margin ?: DEFAULT_MARGIN)) == IN_DOUBT &&
            item->check_count < MOST_CHECKS &&
@@ -325,7 +358,7 @@ static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError 
         g_strdup_printf("shorter ones gave a ratio of %.3f, which longer ones %s", result.ratio,
                         check == REFUTED ? "contradicted" : "did not bear out");
     item->why_longer = g_intern_string(why);
-    start_again(item, longer);
+    start_again(item, length * GROWTH);
     return RUN_VOID;
 }
 

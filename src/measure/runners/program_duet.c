@@ -3,11 +3,12 @@
 #include "measure/runners/program_listing.h"
 
 #include <errno.h>
+#include <math.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { PAGE = 4096 };
+enum { PAGE = 4096, MOST_FACTOR = 13, MOST_ITERATIONS = 1000000000 };
 
 typedef struct {
     Process shell;
@@ -61,6 +62,25 @@ static char **settings_for(const DuetRequest *request, guint side) {
     return settings;
 }
 
+gint64 iterations_near(double wanted) {
+    gint64 power = 1;
+    wanted = CLAMP(wanted, 1, MOST_ITERATIONS);
+    while (llround(wanted / (double)power) > MOST_FACTOR)
+        power *= 10;
+    return MAX(llround(wanted / (double)power), power > 1 ? 2 : 1) * power;
+}
+
+/* Where a repetition's first iterations are dearer, sides with different numbers of them differ.
+ * Only recent releases take a number. All try 1, then ten times as many while that takes under a
+ * tenth of the least time, and then aim at 1.4 times it. So the clock can lead them to one. */
+static void plan_steps(TurnNotes *notes, gint64 iterations, double least_time) {
+    double *step = notes->steps;
+    for (; iterations > MOST_FACTOR; iterations /= 10)
+        *step++ = least_time / 100;
+    if (iterations > 1)
+        *step = 1.4 * least_time / (double)iterations;
+}
+
 /* Of two flags, the later counts. Every release takes a time without a unit. */
 static bool player_start(Player *player, const DuetRequest *request, guint side, int *socket,
                          GError **error) {
@@ -68,11 +88,13 @@ static bool player_start(Player *player, const DuetRequest *request, guint side,
         return false;
     player->timeout = request->timeout;
     player->notes->least_turn = request->turn / 2;
+    double least_time = request->iterations[side] ? request->turn / 2 : request->turn;
+    plan_steps(player->notes, request->iterations[side], least_time);
     g_autofree char *filter = filter_flag(request->names[side]), *results = results_path(player);
     g_autofree char *flags = g_strdup_printf(
         "%s --benchmark_min_time=%.0fe-6 --benchmark_repetitions=%u --benchmark_out=%s "
         "--benchmark_out_format=json --benchmark_report_aggregates_only=false",
-        filter, 1e6 * request->turn, request->repetitions, results);
+        filter, 1e6 * least_time, request->repetitions, results);
     g_auto(GStrv) settings = settings_for(request, side);
     bool started = program_start(&player->shell, request->sides[side], flags, settings,
                                  (const int[]){*socket, player->notes_file}, error);

@@ -13,6 +13,9 @@ typedef struct {
     bool warm_up;
     guint first; /* the side that starts */
     double turn; /* the least seconds that a repetition times */
+    /* What a repetition is to have, from `iterations_near`, in about 1.4 turns; 0: any number. A
+     * result with another number is worthless. */
+    gint64 iterations[2];
     guint repetitions;
     double timeout;
     guint64 seed;
@@ -25,6 +28,9 @@ typedef struct {
     bool cpu_time;               /* the results hold CPU time, since it is the same but steadier */
     double seconds;
 } Duet;
+
+/* The nearest number of iterations that the library can be led to. */
+gint64 iterations_near(double wanted);
 
 /* Fills a zeroed Duet. False if a process cannot be started, and on an interrupt. */
 bool duet_run(Duet *duet, const DuetRequest *request, GError **error);

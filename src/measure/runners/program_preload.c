@@ -107,6 +107,18 @@ static void take_role(void) {
         notes->other_timers = 1;
 }
 
+/* Gives the reading at a timer's stop that abba asked for, if it asked for one. */
+static void steer(struct timespec *time) {
+    static struct timespec start;
+    static int step;
+    if (timing)
+        start = *time;
+    if (timing || step == MOST_STEPS || notes->steps[step] == 0)
+        return;
+    int64_t ns = start.tv_nsec + (int64_t)(1e9 * notes->steps[step++]);
+    *time = (struct timespec){start.tv_sec + ns / 1000000000, ns % 1000000000};
+}
+
 static void stop_timer(void) {
     timed += seconds_on(CLOCK_MONOTONIC) - timer_start;
     /* A forked child inherits the role. */
@@ -132,6 +144,7 @@ int clock_gettime(clockid_t clock, struct timespec *time) {
     if (timing)
         timer_start = seconds_on(CLOCK_MONOTONIC);
     int result = read_clock(clock, time);
+    steer(time);
     if (!timing)
         stop_timer();
     return result;

@@ -8,10 +8,13 @@
  * A turn is passed on as an int, the number of the CPU that it ended on. */
 enum { TURN_SOCKET = 3, TURN_NOTES = 4 };
 
-/* The library fills in all but the first at the end of each turn. They count from when the first
- * timer started, and leave out the other program's turns. */
+enum { MOST_STEPS = 10 };
+
 typedef struct {
     double least_turn; /* a turn ends at the first stop of a timer after this many timed seconds */
+    double steps[MOST_STEPS]; /* the CPU seconds that the first timers are to read, up to a 0 */
+    /* The library fills in the rest at the end of each turn. They count from when the first timer
+     * started, and leave out the other program's turns. */
     uint64_t turns;
     double seconds;
     double own_cpu, other_cpu; /* seconds of the timing thread; of other threads and children */
