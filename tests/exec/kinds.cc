@@ -61,6 +61,21 @@ static void dear_set_up(benchmark::State &state) {
     plain(state);
 }
 
+static void lazy(benchmark::State &state) {
+    while (state.KeepRunning()) {
+        [[maybe_unused]] static const bool ready = (stir(5000000 / work), true);
+        stir(1000L * work);
+    }
+}
+
+static void writes(benchmark::State &state) {
+    int file = open("written", O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (write(file, "x", 1) != 1)
+        state.SkipWithError("cannot write");
+    close(file);
+    plain(state);
+}
+
 // Only the first iteration of a repetition gets dearer, which a long one hardly notices.
 static void cold_start(benchmark::State &state) {
     for (int64_t first = 1; state.KeepRunning(); first = 0)
@@ -109,6 +124,8 @@ BENCHMARK(manual)->UseManualTime();
 BENCHMARK(sleeps);
 BENCHMARK(helped);
 BENCHMARK(dear_set_up);
+BENCHMARK(lazy);
+BENCHMARK(writes);
 BENCHMARK(cold_start);
 BENCHMARK(reads_clock);
 BENCHMARK(locks);

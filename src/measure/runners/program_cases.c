@@ -2,7 +2,7 @@
  * set-up and the other side. So no verdict stands until longer turns have borne it out. */
 #include "measure/runners/program_cases.h"
 
-#include "judge/summary.h"
+#include "judge/warnings.h"
 #include "measure/runners/own_cases.h"
 #include "measure/runners/program_duet.h"
 #include "measure/runners/program_record.h"
@@ -18,8 +18,7 @@
 #define FIRST_TURN 0.25e-3
 #define LONG_TURN 8e-3
 #define LONGEST_TURN 0.5
-#define ROUND_SECONDS 0.1
-#define CHECKING_SECONDS 4.0
+#define ROUND_SECONDS 0.2
 /* A sample's value, so that rounds added to a stored record go on with the same turns. */
 #define TURN_UNIT "turn-seconds"
 
@@ -37,8 +36,8 @@ typedef struct {
     double alone;        /* the seconds of the first run */
     double iteration[2]; /* each side's seconds for one, in the last run */
     bool cpu_time;       /* that run's times were CPU times, by which the library counts */
-    bool unled;          /* it could not be led to a number of iterations */
-    gint64 wanted[2];    /* the number that it was led to, or 0 */
+    enum { UNTRIED, LEADABLE, UNLEADABLE } leading; /* to a number of iterations */
+    gint64 wanted[2];                               /* the number that it was led to, or 0 */
     guint64 runs;
     double checks[MOST_CHECKS]; /* log ratios in longer turns, in rising order */
     guint check_count;
@@ -46,6 +45,7 @@ typedef struct {
 
 struct Cases {
     LiveRun *run;
+    double start;
     int library;
     char *preload; /* a path without the spaces and colons that would split LD_PRELOAD */
     bool described[2];
@@ -86,10 +86,10 @@ static guint repetitions_for(const ProgramCase *item, double turn, guint turns) 
     return (guint)fmax(fmin(fmin(wanted, MOST_REPETITIONS), ROUND_SECONDS / each), least);
 }
 
-/* Sides of about the same speed get the same number. */
+/* Sides of about the same speed get the same number. A turn of 0 leaves it to the library. */
 static void choose_iterations(ProgramCase *item, double turn) {
     double slower = fmax(item->iteration[0], item->iteration[1]);
-    bool led = item->cpu_time && !item->unled && !is_fixed(item) && is_paired(item);
+    bool led = turn > 0 && item->cpu_time && !is_fixed(item) && is_paired(item);
     for (guint s = 0; s < 2; s++) {
         double each = 2 * item->iteration[s] > slower ? slower : item->iteration[s];
         item->wanted[s] = led && each > 0 ? iterations_near(1.4 * turn / each) : 0;
@@ -103,13 +103,12 @@ static bool play(Cases *cases, ProgramCase *item, double turn, guint repetitions
     bool in_turns = item->begun && !item->apart && is_paired(item);
     double patience = 5 + 20 * (item->alone + repetitions * (item->overhead + 2 * turn));
     guint64 seed = abba_random(plan->seed, g_str_hash(item->own.task.name));
-    choose_iterations(item, turn);
     DuetRequest request = {
         .sides = cases->run->sides,
         .names = item->own.names,
         .preload = item->bare ? NULL : cases->preload,
         .in_turns = in_turns,
-        .warm_up = item->begun && !item->wanted[0] && !is_fixed(item) && item->timed < LONGEST_TURN,
+        .warm_up = !item->wanted[0] && !is_fixed(item) && item->timed < LONGEST_TURN,
         .first = first_side(seed, round),
         .turn = turn,
         .iterations = {item->wanted[0], item->wanted[1]},
@@ -118,12 +117,7 @@ static bool play(Cases *cases, ProgramCase *item, double turn, guint repetitions
         .seed = abba_random(~seed, item->runs++),
     };
     duet_clear(duet);
-    if (!duet_run(duet, &request, error))
-        return false;
-    item->cpu_time = duet->cpu_time;
-    for (guint s = 0; s < 2; s++)
-        item->iteration[s] = duet->results[s] ? 1e-9 * summarize(duet->results[s]).median_ns : 0;
-    return true;
+    return duet_run(duet, &request, error);
 }
 
 /* Why a side gave no time, or NULL; with the outcome that this means. */
@@ -194,15 +188,25 @@ static Benchmark *kept_side(const ProgramCase *item) {
     return item->own.run.sides[item->own.names[1] != NULL];
 }
 
+static void note_speeds(ProgramCase *item, const Duet *duet) {
+    item->cpu_time = duet->cpu_time;
+    for (guint s = 0; s < 2; s++)
+        item->iteration[s] = duet->results[s] ? 1e-9 * summarize(duet->results[s]).median_ns : 0;
+}
+
+/* The first run is too short to tell set-up from start-up, so there both count. */
 static void note_costs(ProgramCase *item, const Duet *duet) {
     item->timed = item->overhead = 0;
     for (guint s = 0; s < 2; s++) {
         const TurnNotes *notes = &duet->notes[s];
         double timed = repetition_seconds(duet->results[s]);
         guint count = duet->results[s] ? duet->results[s]->samples->len : 0;
-        double seconds = notes->turns ? notes->seconds : duet->seconds / 2;
-        /* Finding the count of iterations takes a few more set-ups. */
-        double set_ups = count + (is_fixed(item) ? 0 : 2);
+        double seconds = !notes->turns || !item->begun ? duet->seconds / 2
+                         : duet->cpu_time              ? notes->own_cpu
+                                                       : notes->seconds;
+        /* Finding the number of iterations takes a set-up for each of its digits. */
+        double digits = timed > 0 && !is_fixed(item) ? log10(timed / item->iteration[s]) : 0;
+        double set_ups = count + ceil(digits - 0.01);
         item->timed = fmax(item->timed, timed);
         item->overhead += count ? fmax(seconds - timed * count, 0) / set_ups : 0;
     }
@@ -237,6 +241,7 @@ static bool begin(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
     end_if_troubled(item, duet);
     if (has_ended(item))
         return true;
+    note_speeds(item, duet);
     note_costs(item, duet);
     item->begun = true;
     item->alone = duet->seconds;
@@ -276,7 +281,7 @@ typedef enum { RUN_SOUND, RUN_VOID, RUN_STOPPED } RunEnd;
 static RunEnd run_once(Cases *cases, ProgramCase *item, double turn, guint turns, guint round,
                        Duet *duet, GError **error) {
     for (guint tries = 0; tries < 2 * TRIES; tries++) {
-        item->unled |= tries == TRIES;
+        choose_iterations(item, tries < TRIES && item->leading != UNLEADABLE ? turn : 0);
         if (!play(cases, item, turn, repetitions_for(item, turn, turns), round, duet, error))
             return RUN_STOPPED;
         const char *trouble = any_trouble(duet);
@@ -291,8 +296,16 @@ static RunEnd run_once(Cases *cases, ProgramCase *item, double turn, guint turns
             end_if_troubled(item, duet);
         if (bar || trouble)
             return RUN_VOID;
-        if (!went_astray(item, duet) && !is_cut_short(item, duet, turn))
-            return RUN_SOUND;
+        if (is_cut_short(item, duet, turn))
+            continue;
+        note_speeds(item, duet);
+        if (went_astray(item, duet))
+            continue;
+        if (item->wanted[0])
+            item->leading = LEADABLE;
+        else if (tries >= TRIES && item->leading == UNTRIED)
+            item->leading = UNLEADABLE;
+        return RUN_SOUND;
     }
     item->why_longer = "its first iterations are much slower than the rest";
     start_again(item, turn * GROWTH);
@@ -327,28 +340,43 @@ static void add_check(ProgramCase *item, const Duet *duet) {
     item->checks[at] = change;
 }
 
-/* Any round may be the last, so each leaves either no verdict or one that was borne out. */
+static void drop_last_round(ProgramCase *item) {
+    for (guint s = 0; s < 2; s++) {
+        GArray *samples = item->own.run.sides[s]->samples;
+        g_array_set_size(samples, samples->len - 1);
+    }
+}
+
+static bool is_out_of_time(const Cases *cases, const ProgramCase *item) {
+    return item->own.task.rounds >= cases->run->sure_rounds &&
+           seconds_now() - cases->start > cases->run->plan.budget;
+}
+
+/* Any round may be the last, so each leaves either no verdict or one that was borne out. One whose
+ * checks are cut off has not finished. */
 static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
-    Goal goal = cases->run->plan.goal;
-    double length = fmax(item->turn, item->timed);
-    if (!is_paired(item) || length > LONGEST_TURN / 2 || (is_fixed(item) && item->apart))
+    const Plan *plan = &cases->run->plan;
+    double length = fmax(item->turn, item->timed), margin = plan->goal.margin ?: DEFAULT_MARGIN;
+    if (!is_paired(item) || length >= LONGEST_TURN || (is_fixed(item) && item->apart))
         return RUN_SOUND;
     Result result = {0};
-    judge_paired(kept_side(item), goal.sharing, goal.margin ?: DEFAULT_MARGIN, &result, NULL);
+    judge_paired(kept_side(item), plan->goal.sharing, margin, &result, NULL);
     g_free(result.reason);
     if (result.verdict == VERDICT_INCONCLUSIVE)
         return RUN_SOUND;
-    double longer = CLAMP(length * GROWTH, LONG_TURN, LONGEST_TURN), start = seconds_now();
+    double longer = CLAMP(length * GROWTH, LONG_TURN, LONGEST_TURN);
+    /* The loop gives a large loss time past the budget. */
+    bool urgent = plan->gates && large_loss(kept_side(item), margin);
     Check check;
-    while ((check = weigh_checks(item, &result, goal.margin ?: DEFAULT_MARGIN)) == IN_DOUBT &&
-           item->check_count < MOST_CHECKS &&
-           (item->check_count < 2 * LEAST_CHECKS || seconds_now() - start < CHECKING_SECONDS)) {
-        RunEnd end = run_once(cases, item, longer, CHECK_TURNS, item->check_count, duet, error);
-        /* A round that an interrupt left unchecked has not finished. */
-        for (guint s = 0; s < 2 && end == RUN_STOPPED; s++)
-            g_array_set_size(item->own.run.sides[s]->samples,
-                             item->own.run.sides[s]->samples->len - 1);
-        if (end != RUN_SOUND)
+    while ((check = weigh_checks(item, &result, margin)) == IN_DOUBT &&
+           item->check_count < MOST_CHECKS) {
+        bool late = !urgent && is_out_of_time(cases, item);
+        RunEnd end =
+            late ? RUN_SOUND
+                 : run_once(cases, item, longer, CHECK_TURNS, item->check_count, duet, error);
+        if (late || end == RUN_STOPPED)
+            drop_last_round(item);
+        if (late || end != RUN_SOUND)
             return end;
         add_check(item, duet);
     }
@@ -360,6 +388,16 @@ static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError 
     item->why_longer = g_intern_string(why);
     start_again(item, length * GROWTH);
     return RUN_VOID;
+}
+
+/* After a dear set-up a longer turn costs next to nothing, and is less of a cold start. A case that
+ * can be led does not pause its timer, so its untimed work does not grow with the turn. */
+static bool suit_turn_to_set_up(ProgramCase *item) {
+    double turn = fmin(item->overhead / GROWTH, LONG_TURN);
+    if (kept_side(item)->samples->len || !item->wanted[0] || turn < 2 * item->turn)
+        return false;
+    item->turn = turn;
+    return true;
 }
 
 static bool run_round(Cases *cases, ProgramCase *item, GError **error) {
@@ -374,6 +412,10 @@ static bool run_round(Cases *cases, ProgramCase *item, GError **error) {
             continue;
         item->own.task.next_seconds = duet.seconds;
         note_costs(item, &duet);
+        if (suit_turn_to_set_up(item)) {
+            end = RUN_VOID;
+            continue;
+        }
         add_sample(item, &duet);
         end = check_verdict(cases, item, &duet, error);
     }
@@ -391,7 +433,7 @@ Cases *cases_new(LiveRun *run, const Side *const *listed, GError **error) {
     if (!add_own_cases(run, listed, sizeof(ProgramCase), error))
         return NULL;
     g_autofree char *path = helper_path("abba-turns.so");
-    Cases cases = {.run = run, .library = open(path, O_RDONLY | O_CLOEXEC)};
+    Cases cases = {.run = run, .start = seconds_now(), .library = open(path, O_RDONLY | O_CLOEXEC)};
     if (cases.library >= 0)
         cases.preload = g_strdup_printf("/proc/%d/fd/%d", getpid(), cases.library);
     return g_memdup2(&cases, sizeof cases);

@@ -87,8 +87,6 @@ static void pass_turn(void) {
         while (recv(TURN_SOCKET, &cpu, sizeof cpu, 0) < 0 && errno == EINTR)
             continue;
         stay_on(cpu, &allowed);
-        /* Waking may have taken the CPU from the other, just before it lay down to wait. */
-        sched_yield();
     }
     if (known)
         sched_setaffinity(0, sizeof allowed, &allowed);
