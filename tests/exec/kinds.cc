@@ -135,6 +135,8 @@ BENCHMARK(hangs)->Name("bad/hangs");
 
 int main(int argc, char **argv) {
     std::printf("greetings from process %d\n", getpid());
+    if (getenv("DEAF"))
+        argc = 3;
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv))
         return 1;

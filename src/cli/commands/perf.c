@@ -208,6 +208,7 @@ COMMAND(
     "--threads 1,2,4 or --isa scalar,avx2 pairs the first of the list with each of the others.\n"
     "With a list, the before side defaults to the after side's code.\n"
     "With --before-exec and --after-exec, the sides are programs that print their own times.\n"
+    "Google Benchmark's are recognised, and take short turns case by case.\n"
     "Their budget defaults to the longer of 60 s and 10 rounds, and their timeout to 600 s.",
     "abba perf resize --before @v2 --out plots/out\n"
     "  abba perf --before-exec old/bench --after-exec new/bench");

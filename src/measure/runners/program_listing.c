@@ -67,7 +67,7 @@ char *filter_flag(const char *name) {
     return g_shell_quote(g_string_append_c(flag, '$')->str);
 }
 
-/* NULL if it fails. */
+/* NULL if it fails, or if it pays no heed to its flags and prints times. */
 static char **lines_listed(const LiveSide *side, const char *filter, double timeout) {
     g_autofree char *flags =
         g_strconcat("--benchmark_list_tests=true --benchmark_format=console ", filter, NULL);
@@ -75,9 +75,12 @@ static char **lines_listed(const LiveSide *side, const char *filter, double time
     if (!program_start(&shell, side, flags, NULL, NULL, NULL))
         return NULL;
     process_watch(&shell, timeout, -1, NULL);
-    return process_succeeded(&shell) || (*filter && shell.ending == ENDING_EXITED)
-               ? g_strsplit(shell.output->str, "\n", -1)
-               : NULL;
+    Printout printout = {0};
+    bool listed = printout_read(&printout, &shell, NULL, timeout, NULL) &&
+                  !printout_side(&printout)->benchmarks->len &&
+                  (process_succeeded(&shell) || (*filter && shell.ending == ENDING_EXITED));
+    printout_clear(&printout);
+    return listed ? g_strsplit(shell.output->str, "\n", -1) : NULL;
 }
 
 /* A greeting may hold the time, or a seed. */
@@ -88,7 +91,7 @@ static bool is_among(const char *line, char **greeting) {
             one += strspn(one, "0123456789");
             other += strspn(other, "0123456789");
         } while (*one && *one == *other && (one++, other++));
-        if (!*one && !*other)
+        if (!*one && !*other && **greeting)
             return true;
     }
     return false;
