@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 ESTIMATE_NS, LONG_CALL_NS = 2e6, 100e6
 # A call that takes this much longer after a setup than after another call is doing other work.
-# The least allows for caches that the setup left cold.
 OTHER_WORK, LEAST_OTHER_WORK_NS = 2, 50e3
+SWEPT_BYTES = 64 << 20
 
 generator = Random()
 scattered: list[bytes] = []
@@ -205,17 +205,20 @@ class Trial:
         return int(self.fresh), (perf_counter_ns() - start) / calls
 
     def needs_setup(self) -> bool:
-        """Finds the state that lies out of sight, in a library's cache or in a file."""
-        for _ in range(2):
+        """Finds the state that lies out of sight, in a library's cache or in a file. A setup leaves
+        the processor's caches cold, so the second call gets cold ones too."""
+        sweep = b"x" * SWEPT_BYTES
+        for _ in range(3):
             self.set_up()
             first = self.time(1)
+            if first >= LONG_CALL_NS:
+                break
+            gc.collect()
+            sweep.find(b"y")
             try:
-                if first < LONG_CALL_NS and first < max(
-                        OTHER_WORK * self.time(1), LEAST_OTHER_WORK_NS):
+                if first < max(OTHER_WORK * self.time(1), LEAST_OTHER_WORK_NS):
                     return False
             except Exception:
-                return True
-            if first >= LONG_CALL_NS:
                 break
         return True
 

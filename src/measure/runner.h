@@ -43,6 +43,12 @@ typedef struct {
     void (*close)(LiveRun *run);
 } Runner;
 
+/* The log holds what was judged, to the digit. Six digits are far finer than any noise. */
+static inline double to_six_digits(double value) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.6g", value), NULL);
+}
+
 /* Every runner serves one side or two, and a record that has rounds already. In a dry run `open` is
  * all that happens, so there it must have listed the cases. */
 extern const Runner module_runner, program_runner, command_runner, python_runner;

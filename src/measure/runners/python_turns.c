@@ -1,5 +1,6 @@
 #include "measure/runners/python_turns.h"
 
+#include "measure/runner.h"
 #include "stats/estimate.h"
 
 #include <abba.h>
@@ -97,10 +98,10 @@ static bool wants_long_turns(const Players *players, double margin) {
         checks += isfinite(sample_value(after, i, LONG_RATIO));
     if (checks < FEWEST_CHECKS)
         return true;
-    Estimate shift = mean_log(after, LONG_RATIO, MEDIAN_RATIO);
+    Estimate shift = mean_log(after, LONG_RATIO, MEDIAN_RATIO),
+             change = mean_log(after, MEDIAN_RATIO, NULL);
     return fabs(shift.value) > fmax(log1p(margin), 2 * shift.error) ||
-           (checks < CHECKS_OF_A_CHANGE &&
-            fabs(mean_log(after, MEDIAN_RATIO, NULL).value) > log1p(margin / 2));
+           (checks < CHECKS_OF_A_CHANGE && fabs(change.value) > log1p(margin / 2) + change.error);
 }
 
 static bool take_long_pair(Table *table, int first, gint64 calls, double *ratio) {
@@ -168,12 +169,6 @@ bool take_turns(Players *players, guint64 seed, double seconds, double margin, T
     }
     return !wants_long_turns(players, margin) ||
            take_long_turns(&table, (int)(seed >> 1 & 1), calls, turns);
-}
-
-/* The log holds what was judged, to the digit. */
-static double to_six_digits(double value) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.6g", value), NULL);
 }
 
 void add_turns(const Players *players, const Turns *turns) {
