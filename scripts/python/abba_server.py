@@ -46,7 +46,7 @@ def described(fault: BaseException) -> str:
     return f"{type(fault).__name__}: {fault}".rstrip(": ") + place
 
 
-def answer(work: Callable[[], None]) -> None:
+def answer(work: Callable[[], object]) -> None:
     try:
         work()
     except WrongCopy as fault:
