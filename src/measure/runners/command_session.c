@@ -158,7 +158,9 @@ static bool run_hook(Session *session, const Contender *contender, const char *s
     if (!text)
         return true;
     Race *race = race_of(session, &session->hooks, error);
-    return race && enter(session, &race->entrants[0], contender->side, text, NULL, error) &&
+    return race &&
+           enter(session, &race->entrants[0], contender->side, text, session->timing->input,
+                 error) &&
            stopwatch_run(&session->hooks, error) &&
            (is_success(&race->laps[0]) || fail_for(session, &race->laps[0], subject, error));
 }
