@@ -166,12 +166,16 @@ static bool spoils_turns(const Lap *lap) {
 static void take_turns(Race *race, Child *children) {
     const Lap *laps = race->laps;
     double used[2] = {0, 0};
+    uint64_t seed = race->seed;
     for (int i = 0; !(laps[0].finish && laps[1].finish) && !spoils_turns(&laps[0]) &&
                     !spoils_turns(&laps[1]) && !race->suspended;
          i = 1 - i) {
         pid_t group = children[i].id;
         if (!group)
             continue;
+        /* Each turn is as long as the other's, or one would draw ahead and end alone. */
+        race->seed = i && children[0].id ? seed : race->seed;
+        seed = race->seed;
         kill(-group, SIGCONT);
         run_ticks(race, &children[i], race->turn_ticks, &used[i]);
         if (!laps[1 - i].finish)

@@ -69,7 +69,7 @@ static void more_memory_on_one_side_lengthens_the_turns(void **state) {
     (void)state;
     way_after(1,
               (Pair){.ratios = {1, 1, 1}, .before.peak_bytes = 20e6, .after.peak_bytes = 20.1e6});
-    assert_int_equal(way_next_turn(&duel), 2);
+    assert_int_equal(way_next_turn(&duel), 1);
     way_after(1,
               (Pair){.ratios = {1, 1, 1}, .before.peak_bytes = 10e6, .after.peak_bytes = 19.9e6});
     assert_int_equal(way_next_turn(&duel), 20);
@@ -77,10 +77,10 @@ static void more_memory_on_one_side_lengthens_the_turns(void **state) {
 
 static void what_cpu_time_would_miss_is_timed_by_the_clock(void **state) {
     (void)state;
-    assert_int_equal(way_after(4, (Pair){.ratios = {1, 1, 1}, .after.idle_looks = 3}), WAY_WHOLE);
+    assert_int_equal(way_after(5, (Pair){.ratios = {1, 1, 1}, .after.idle_looks = 3}), WAY_WHOLE);
     assert_string_equal(duel.cause, "after waits");
     assert_close(way_seconds(&duel, 0, 0), 0.6, 1e-9);
-    assert_int_equal(way_after(9, (Pair){.ratios = {1, 1, 1}, .before.idle_looks = 30, .from = 8}),
+    assert_int_equal(way_after(9, (Pair){.ratios = {1, 1, 1}, .before.idle_looks = 60, .from = 8}),
                      WAY_WHOLE);
     assert_int_equal(samples(), 1);
     assert_int_equal(way_after(1, (Pair){.ratios = {1, 1, 1}, .after.parallel_looks = 20}),

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Turns are short and long by turns, so that whatever they cost shows as a difference. */
-enum { LEAST_TURN_TICKS = 2, LONG_OVER_SHORT = 4, MOST_TURNS = 200, LEAST_TURNS = 5 };
+enum { LEAST_TURN_TICKS = 1, LONG_OVER_SHORT = 4, MOST_TURNS = 500, LEAST_TURNS = 5 };
 /* Whole heats that may check on the turns at once, and how many heats in turns earn another. */
 enum { FIRST_CHECKS = 3, TURNS_FOR_A_CHECK = 4 };
 /* Looks that may mislead in any command, as it starts and ends. */
@@ -16,6 +16,8 @@ enum { STRAY_LOOKS = 2 };
  */
 #define MOST_UNSEEN 0.02
 
+/* Whole runs of a command this short lie as close together as turns would. */
+#define SHORT_SECONDS 0.01
 /* A change this large needs no turns, and with them one side would run much of its time alone. */
 #define PLAIN_CHANGE 0.25
 /* A cache refills at about a line for each trip to memory, at the worst. */
@@ -117,6 +119,7 @@ static void review_turns(Duel *duel) {
 
 typedef struct {
     double all, idle, parallel;
+    double most_idle; /* in one heat */
 } Looks;
 
 /* A first run may wait for a cold disk, so its waits are left out. */
@@ -126,16 +129,19 @@ static Looks looks_at(const Duel *duel, guint side) {
         const Lap *lap = &heat_at(duel, i)->laps[side];
         looks.all += lap->looks;
         looks.idle += i ? lap->idle_looks : 0;
+        looks.most_idle = fmax(looks.most_idle, i ? lap->idle_looks : 0);
         looks.parallel += lap->parallel_looks;
     }
     return looks;
 }
 
 /* What CPU time misses must be little of a side's time, and must be alike on both sides to within
- * far less than the margin, since in turns part of a wait passes unseen. */
-static bool is_notable(const Duel *duel, double count, double other_count, double of) {
+ * far less than the margin, since in turns part of a wait passes unseen. `chance` is how much of
+ * the count may be one mishap. */
+static bool is_notable(const Duel *duel, double count, double chance, double other_count,
+                       double of) {
     return count > STRAY_LOOKS + of * MOST_UNSEEN ||
-           count - other_count >
+           count - chance - other_count >
                STRAY_LOOKS + 2 * sqrt(other_count) + of * fmin(duel->margin, MOST_UNSEEN) / 4;
 }
 
@@ -145,12 +151,12 @@ static void review_side(Duel *duel, guint side) {
     Looks own = looks_at(duel, side), other = looks_at(duel, !side);
     if (last->left_processes)
         way_leave(duel, WAY_WHOLE, "%s leaves processes behind", labels[side]);
-    if (is_notable(duel, own.idle, other.idle, own.all) ||
+    if (is_notable(duel, own.idle, own.most_idle, other.idle, own.all) ||
         first->idle_looks > STRAY_LOOKS + first->looks / 2)
         way_leave(duel, WAY_WHOLE, "%s waits", labels[side]);
-    if (first->cpu < LEAST_TURNS * LEAST_TURN_TICKS * TICK_SECONDS)
+    if (first->cpu < SHORT_SECONDS)
         way_leave(duel, WAY_WHOLE, "%s is too short to take turns", labels[side]);
-    if (is_notable(duel, own.parallel, other.parallel, own.all) ||
+    if (is_notable(duel, own.parallel, 0, other.parallel, own.all) ||
         last->cpu > last->wall * (1 + MOST_UNSEEN / 2) + TICK_SECONDS)
         way_leave(duel, WAY_WHOLE, "%s uses several CPUs", labels[side]);
 }
