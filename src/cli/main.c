@@ -32,9 +32,8 @@ static int complain(const GError *error) {
         [ERROR_UNNAMED_SOURCE] = "; --no-replay compares with its stored times",
         [ERROR_NO_HISTORY] =
             ". Replay it in a clone of abba, or compare with its stored times: --no-replay",
-        [ERROR_LOST_SOURCE] = "\n"
-                              "  --no-replay             compare with the stored times: unpaired, "
-                              "and far less sensitive",
+        [ERROR_LOST_SOURCE] =
+            "\n  --no-replay             compare with the stored times, far less sensitively",
     };
     notice("%s%s", error->message, advice[error_kind(error)] ?: "");
     Gate gate = {.nothing = error->message,

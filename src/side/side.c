@@ -327,7 +327,8 @@ static void describe_versions(const LiveSide *live, Side *side) {
             &g_array_index(target->catalog->versions, CatalogVersion, i);
         g_autofree char *pair = g_strconcat(version->op, "=", version->name, NULL);
         if (g_str_equal(version->device, target->device) && !g_str_equal(version->op, "*") &&
-            (*live->version ? g_str_equal(version->name, live->version) : version->current))
+            (live->version && *live->version ? g_str_equal(version->name, live->version)
+                                             : version->current))
             names_add(pairs, pair);
     }
     g_ptr_array_add(pairs, NULL);

@@ -154,7 +154,8 @@ static Record *measure_sides(Invocation *call, Live *live, GError **error) {
                            flag_list(call, "after-var"), error);
     g_autoptr(LiveSide) before =
         after && !stored ? live_open(live, old, flag_list(call, "before-var"), error) : NULL;
-    if (*error || (before && !check_variables_matter(before, after, error)) ||
+    if (!after || (!before && !stored) ||
+        (before && !check_variables_matter(before, after, error)) ||
         !check_accept(call, before, after, error))
         return NULL;
     g_autoptr(GArray) accepted = acceptance_of_side(after, error);
