@@ -82,7 +82,8 @@ static guint repetitions_for(const ProgramCase *item, double turn, guint turns) 
     bool fixed = is_fixed(item) && item->timed > 0;
     double each = item->overhead + 2 * (fixed ? item->timed : fmax(item->timed, turn));
     double wanted = item->apart ? CHECK_TURNS : turns * (fixed ? fmax(turn / item->timed, 1) : 1);
-    double least = each > LONGEST_TURN / 4 ? 1 : CHECK_TURNS;
+    /* One alone could be all lazy initialisation, which the library's long ones leave out. */
+    double least = item->timed > LONGEST_TURN / 4 ? 1 : CHECK_TURNS;
     return (guint)fmax(fmin(fmin(wanted, MOST_REPETITIONS), ROUND_SECONDS / each), least);
 }
 
