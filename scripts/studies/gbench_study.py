@@ -91,7 +91,8 @@ def truth(old: Path, new: Path, options: argparse.Namespace) -> None:
     for result in report["results"]:
         ratios = []
         for run in range(options.runs):
-            times = {side: alone(side, result["name"]) for side in (old, new)[::-1 if run % 2 else 1]}
+            order = (new, old) if run % 2 else (old, new)
+            times = {side: alone(side, result["name"]) for side in order}
             ratios.append(times[new] / times[old])
         print(f"{result['name']}: abba {result['verdict']} {result['ratio'] or 0:.3f}; alone "
               f"{statistics.median(ratios):.3f} ({min(ratios):.3f} to {max(ratios):.3f})",

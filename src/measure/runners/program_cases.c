@@ -232,7 +232,9 @@ static bool begin(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
     /* AddressSanitizer, for one, refuses to start after another library. */
     for (guint s = 0; s < 2; s++)
         item->bare |= cases->preload && duet->printouts[s].fault && !duet->notes[s].owner;
-    if (item->bare && !play(cases, item, FIRST_TURN, 1, 0, duet, error))
+    /* The first reading of a file may write its time of access. */
+    bool again = item->bare || duet->notes[0].written || duet->notes[1].written;
+    if (again && !play(cases, item, FIRST_TURN, 1, 0, duet, error))
         return false;
     for (guint s = 0; s < 2; s++)
         if (duet->results[s] && !cases->described[s]) {

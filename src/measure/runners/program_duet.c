@@ -43,7 +43,9 @@ static bool make_files(Player *player, GError **error) {
                        : mmap(NULL, sizeof(TurnNotes), PROT_READ | PROT_WRITE, MAP_SHARED,
                               player->notes_file, 0);
     player->notes = shared == MAP_FAILED ? NULL : shared;
-    return player->notes || fail(error, "cannot start a program: %s", g_strerror(errno));
+    if (!player->notes)
+        fail(error, "cannot start a program: %s", g_strerror(errno));
+    return player->notes;
 }
 
 /* The warm-up is one iteration, lest a slow first one be taken for a whole repetition. It goes in

@@ -61,10 +61,11 @@ Ratios ratios_of(const Benchmark *const printed[2], bool in_turns) {
     const GArray *before = printed[0]->samples, *after = printed[1]->samples;
     if (!in_turns || !after->len || before->len != after->len)
         return ratios;
-    g_autofree double *pairs = g_new(double, after->len);
+    double *pairs = g_new(double, after->len);
     for (guint i = 0; i < after->len; i++)
         pairs[i] = log(g_array_index(after, Sample, i).ns / g_array_index(before, Sample, i).ns);
     ratios.median = exp(gsl_stats_median(pairs, 1, after->len));
+    g_free(pairs);
     return ratios;
 }
 
