@@ -45,4 +45,11 @@ char *excerpt(const char *text);
 /* Whether the whole word is a number. "nan" and "inf" are numbers. */
 bool parse_double(const char *word, double *value);
 
+/* Compiles a constant pattern into `cache` on first use, and matches it. */
+bool pattern_matches(GRegex **cache, const char *pattern, const char *text, GMatchInfo **match);
+/* The same, and replaces every match. The caller frees the result. */
+char *pattern_replace(GRegex **cache, const char *pattern, const char *text, const char *with);
+/* A named group of a match; "" if it took no part. The caller frees it. */
+char *pattern_group(const GMatchInfo *match, const char *name);
+
 #endif

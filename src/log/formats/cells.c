@@ -249,8 +249,8 @@ bool read_cells(Draft *draft, Layout *layout, const char *line, Tier tier, bool 
             ? in_table && layout->paired && (strstr(line, "  ") || strchr(line, '\t')) &&
                   g_strv_length(split) > 2
             : fits || (delimiter != '\t' && (*line == '|' || *line == '"' || !strchr(line, ' ')));
-    bool titled =
-        *line == '|' && split[0] && split[1] && !*split[1] && !*split[g_strv_length(split) - 1];
+    bool titled = *line == '|' && split && split[0] && split[1] && !*split[1] &&
+                  !*split[g_strv_length(split) - 1];
     if (titled)
         draft_prose(draft, (Heading){HEADING_TITLE, ROLE_NONE}, *split);
     else if (tabular && (strpbrk(line, "0123456789") || (fits && *line == '"')))

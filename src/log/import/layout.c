@@ -52,7 +52,7 @@ static ColumnKind kind_of(const char *subject) {
         ColumnKind kind;
         GRegex *cache;
     } kinds[] = {
-#define KIND(kind_, pattern_) {.pattern = pattern_, .kind = COLUMN_##kind_}
+#define KIND(kind_, pattern_) {.pattern = (pattern_), .kind = COLUMN_##kind_}
         KIND(CALLS, "^(iterations?|iters)$"),
         KIND(RUNS, "^(samples|rounds|runs|cnt)$"),
         KIND(UNIT, "^(time )?units?$"),

@@ -1,6 +1,5 @@
 #include "log/import/number.h"
 
-#include "log/import/words.h"
 #include "log/reader.h"
 
 #include <math.h>

@@ -105,21 +105,3 @@ bool has_word(const char *plain, const char *list) {
             return true;
     return false;
 }
-
-bool pattern_matches(GRegex **cache, const char *pattern, const char *text, GMatchInfo **match) {
-    if (!*cache)
-        *cache = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
-    g_assert(*cache);
-    return g_regex_match(*cache, text, 0, match);
-}
-
-char *pattern_replace(GRegex **cache, const char *pattern, const char *text, const char *with) {
-    char *replaced = pattern_matches(cache, pattern, text, NULL)
-                         ? g_regex_replace_literal(*cache, text, -1, 0, with, 0, NULL)
-                         : NULL;
-    return replaced ?: g_strdup(text);
-}
-
-char *pattern_group(const GMatchInfo *match, const char *name) {
-    return g_match_info_fetch_named(match, name) ?: g_strdup("");
-}

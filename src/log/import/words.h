@@ -3,6 +3,7 @@
 #define LOG_IMPORT_WORDS_H
 
 #include "log/import/number.h"
+#include "log/reader.h"
 
 enum { MAX_WORDS = 200 };
 
@@ -41,12 +42,5 @@ bool word_in(const char *word, const char *list);
 char *plain_words(const char *text);
 /* Whether such words include one of the list. */
 bool has_word(const char *plain, const char *list);
-
-/* Compiles a constant pattern into `cache` on first use, and matches it. */
-bool pattern_matches(GRegex **cache, const char *pattern, const char *text, GMatchInfo **match);
-/* The same, and replaces every match. The caller frees the result. */
-char *pattern_replace(GRegex **cache, const char *pattern, const char *text, const char *with);
-/* A named group of a match; "" if it took no part. The caller frees it. */
-char *pattern_group(const GMatchInfo *match, const char *name);
 
 #endif
