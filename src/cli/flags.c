@@ -89,12 +89,13 @@ static const Flag flags[] = {
     FLAG("budget", SECONDS, "SECONDS", "Time for all the rounds (default: the suite's)"),
     FLAG("rounds", COUNT, "N", "At most this many rounds for a case", 1, PAIRED_LAST_LOOK),
     FLAG("cold", SWITCH, NULL, "Flush the caches before each timed call"),
+    FLAG("repeat-input", SWITCH, NULL, "Time one input over and over, not fresh ones"),
     FLAG("format", TEXT, NULL, "What is printed (default text)"),
     FLAG("out", TEXT, "DIR", "Write the report files here"),
     FLAG("filter", LIST, "GLOB", "Only the names that match (repeatable)"),
     FLAG("margin", PERCENT, "PERCENT", "The change that matters (default 2)"),
     FLAG("strict", SWITCH, NULL, "Also exit 1 for an inconclusive or removed case"),
-    FLAG("vary", LIST, "KEY", "This configuration key may differ (repeatable)"),
+    FLAG("vary", LIST, "KEY", "This configuration key, or `tolerance`, may differ (repeatable)"),
 };
 
 static const Flag *flag_named(const char *name) {

@@ -24,7 +24,7 @@ typedef struct {
 /* The groups of flags that go together. */
 #define SIDE_FLAGS " side var device "
 #define RUN_FLAGS " threads isa seed timeout "
-#define TIMING_FLAGS RUN_FLAGS "budget rounds cold "
+#define TIMING_FLAGS RUN_FLAGS "budget rounds cold repeat-input "
 #define GATE_FLAGS " format out filter margin strict vary "
 
 struct Invocation {

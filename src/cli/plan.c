@@ -22,6 +22,8 @@ bool live_plan(Live *live, Invocation *call, GError **error) {
         .budget = flag_number(call, "budget", NAN),
         .timeout = flag_number(call, "timeout", 0),
         .cold = flag_text(call, "cold"),
+        .repeat_input = flag_text(call, "repeat-input"),
+        .own_checks = is_varied(flag_list(call, "vary"), "tolerance"),
         .dry = flag_text(call, "dry-run"),
     };
     const char *seed = flag_text(call, "seed"), *shard = flag_text(call, "shard");
@@ -112,7 +114,7 @@ static bool check_own_cases(const Live *live, const Invocation *call, const char
                             GError **error) {
     const char *exec = first_given(call, EXEC_FLAGS),
                *side = flag_text(call, "after") ?: flag_text(call, "side");
-    const char *kernel_flag = first_given(call, "threads isa device cold");
+    const char *kernel_flag = first_given(call, "threads isa device cold repeat-input");
     const char *side_flag =
         first_given(call, "before after side before-var after-var var no-replay baseline");
     if (!exec && !side_lists_cases(live->root, side)) {

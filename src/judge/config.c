@@ -4,7 +4,7 @@
 /* A key that matches none of these is listed, but blocks nothing: most are paths and revisions. */
 #define MACHINE_KEYS                                                                          \
     "cpu|cpus|num_cpus|ncpu|cpu[-_](model|name|count|brand)|processor|machine|instance|arch|" \
-    "goos|goarch|goamd64|goarm(64)?|system|isa|device|gpu|driver|toolkit|cold"
+    "goos|goarch|goamd64|goarm(64)?|system|isa|device|gpu|driver|toolkit|cold|repeat-input"
 #define BUILD_KEYS                                                                              \
     "feature-.*|buffers|openmp-runtime|timer|goexperiment|python_(version|implementation)|opt(" \
     "imi[sz]"                                                                                   \
@@ -69,9 +69,10 @@ static bool moves_timings(const Comparison *comparison, const Difference *differ
     if (g_str_equal(key, "library_version"))
         return redefines_time(comparison);
     /* A key that one log lacks is unknown there, but only a debug build says that it is one, and
-     * only a foreign timer names itself. */
+     * only a foreign timer, or a repeated input, names itself. */
     if (!before || !after)
-        return says_debug(key, before) || says_debug(key, after) || g_str_equal(key, "timer");
+        return says_debug(key, before) || says_debug(key, after) || g_str_equal(key, "timer") ||
+               g_str_equal(key, "repeat-input");
     /* The caches are all that some logs say of their processor. */
     if (g_str_equal(key, "caches"))
         return !side_get(comparison->before, "cpu") || !side_get(comparison->after, "cpu");
@@ -88,10 +89,16 @@ static bool is_listed(const char *list, const char *key) {
     return false;
 }
 
-static bool is_intended(const Comparison *comparison, const char *key, char **vary) {
+bool is_varied(char **vary, const char *key) {
     for (; vary && *vary; vary++)
         if (is_listed(*vary, key))
             return true;
+    return false;
+}
+
+static bool is_intended(const Comparison *comparison, const char *key, char **vary) {
+    if (is_varied(vary, key))
+        return true;
     const char *recorded = comparison->paired ? side_get(comparison->after, "vary") : NULL;
     return recorded && is_listed(recorded, key);
 }

@@ -113,6 +113,8 @@ static Result classify(const Match *match) {
     }
     result.reason = ending(match, OUTCOME_SKIPPED);
     result.verdict = result.reason ? VERDICT_SKIPPED : VERDICT_INCONCLUSIVE;
+    if (result.reason && match->after->declined && match->before->outcome == OUTCOME_TIMED)
+        result.verdict = VERDICT_REMOVED;
     return result;
 }
 

@@ -23,4 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
  * run lists, comma-separated, in its after side's `vary` setting. */
 void config_compare(Comparison *comparison, char **vary);
 
+/* Whether the values of --vary, which may be NULL, cover the key. */
+bool is_varied(char **vary, const char *key);
+
 #endif

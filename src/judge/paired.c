@@ -135,6 +135,13 @@ bool paired_is_decided(const Benchmark *after, guint cases, double margin) {
     /* Totals need more rounds than medians, so a case goes on while they point elsewhere. */
     bool totals_slower = evidence.totals.change.value > log1p(margin);
     bool totals_faster = evidence.totals.change.value < -log1p(margin);
+    /* Such rounds scatter widely, and can show a change long before they show its size. */
+    bool rough =
+        after->alone || after->inputs == INPUTS_FRESH || after->inputs == INPUTS_PARTLY_FRESH;
+    Interval interval = estimate_interval(evidence.medians.change, ALPHA);
+    if (rough && is_flag(evidence.verdict) && evidence.rounds < AMPLE_ROUNDS &&
+        interval.high - interval.low > LARGE_CHANGE)
+        return false;
     switch (evidence.verdict) {
     case VERDICT_SLOWER:
         return !totals_faster;

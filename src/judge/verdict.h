@@ -37,8 +37,8 @@ typedef struct {
 typedef struct {
     const char *name;
     Verdict verdict;
-    char *reason;                         /* for inconclusive, failed and skipped; else NULL */
-    double ratio, low, high;              /* with the plain 95% interval */
+    char *reason;            /* for inconclusive, failed, skipped and declined; else NULL */
+    double ratio, low, high; /* with the plain 95% interval */
     double corrected_low, corrected_high; /* for the number of cases and of looks */
     double p_mann_whitney;
     bool excused; /* it is within an accepted slowdown; `reason` then explains a slower one too */

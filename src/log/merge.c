@@ -10,9 +10,10 @@ typedef struct {
 static const struct {
     const char *key, *meaning;
 } identity[] = {
-    {"suite", "suite"},         {"code", "code"},     {"version", "version"},
-    {"variables", "variables"}, {"margin", "margin"}, {"device", "device"},
-    {"cold", "--cold setting"},
+    {"suite", "suite"},         {"code", "code"},
+    {"version", "version"},     {"variables", "variables"},
+    {"margin", "margin"},       {"device", "device"},
+    {"cold", "--cold setting"}, {"repeat-input", "--repeat-input setting"},
 };
 
 bool shard_parse(const char *text, Shard *shard) {

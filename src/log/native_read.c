@@ -73,6 +73,11 @@ static bool read_field(Benchmark *benchmark, const char *key, char *text) {
     if (g_str_equal(key, "accepted-for"))
         benchmark->accepted_for = g_intern_string(unescape(text));
     benchmark->lacking |= g_str_equal(key, "lacking") && g_str_equal(text, "1");
+    benchmark->declined |= g_str_equal(key, "declined") && g_str_equal(text, "1");
+    benchmark->alone |= g_str_equal(key, "alone") && g_str_equal(text, "1");
+    for (Inputs inputs = 1; g_str_equal(key, "inputs") && inputs < INPUTS_COUNT; inputs++)
+        if (g_str_equal(text, inputs_name(inputs)))
+            benchmark->inputs = inputs;
     if (g_str_equal(key, "count"))
         return parse_count(text, G_MAXINT64, &benchmark->aggregate.count);
     double *field = g_str_equal(key, "resolution-ns") ? &benchmark->resolution_ns : NULL;

@@ -54,6 +54,12 @@ static void write_case(GString *out, const Benchmark *benchmark, const char *nam
         append_field(out, "count", (double)benchmark->aggregate.count);
     if (benchmark->lacking)
         append_field(out, "lacking", 1);
+    if (benchmark->declined)
+        append_field(out, "declined", 1);
+    if (benchmark->alone)
+        append_field(out, "alone", 1);
+    if (benchmark->inputs)
+        g_string_append_printf(out, " inputs=%s", inputs_name(benchmark->inputs));
     if (benchmark->resolution_ns > 0)
         append_field(out, "resolution-ns", benchmark->resolution_ns);
     g_string_append_c(out, '\n');

@@ -161,6 +161,15 @@ void side_add_copy(Side *side, const Benchmark *original) {
     copy->values = g_array_append_vals(blank.values, original->values->data, original->values->len);
 }
 
+const char *inputs_name(Inputs inputs) {
+    static const char *const names[INPUTS_COUNT] = {[INPUTS_INDIFFERENT] = "indifferent",
+                                                    [INPUTS_FRESH] = "fresh",
+                                                    [INPUTS_PARTLY_FRESH] = "partly-fresh",
+                                                    [INPUTS_REPEATED] = "repeated",
+                                                    [INPUTS_ONE] = "one"};
+    return names[inputs];
+}
+
 void benchmark_add(Benchmark *benchmark, double ns, gint64 calls) {
     g_array_append_vals(benchmark->samples, &(Sample){ns, calls, benchmark->values->len, 0}, 1);
 }

@@ -38,12 +38,29 @@ typedef struct {
 
 typedef enum { OUTCOME_TIMED, OUTCOME_FAILED, OUTCOME_SKIPPED } Outcome;
 
+/* What a kernel's timed calls worked on. */
+typedef enum {
+    INPUTS_UNKNOWN,
+    INPUTS_INDIFFERENT,  /* a few inputs a round, as fresh ones were found to take the same time */
+    INPUTS_FRESH,        /* other inputs for every call */
+    INPUTS_PARTLY_FRESH, /* likewise, except for some that cannot be replaced cheaply */
+    INPUTS_REPEATED,     /* the same throughout a round, since some cannot be replaced cheaply */
+    INPUTS_ONE,          /* one input throughout, as was asked */
+    INPUTS_COUNT
+} Inputs;
+
+/* As logs and JSON have it; NULL for the unknown. */
+const char *inputs_name(Inputs inputs);
+
 typedef struct {
     char *name;  /* as written in the input */
     char *alias; /* its name in somebody else's table, or NULL */
     Outcome outcome;
-    char *reason;    /* why it failed or was skipped */
-    bool lacking;    /* it was skipped because the side's code has no such case */
+    char *reason;  /* why it failed or was skipped */
+    bool lacking;  /* it was skipped because the side's code has no such case */
+    bool declined; /* it was skipped by the choice of code that is no yardstick */
+    bool alone;    /* each side of its paired rounds had a process of its own */
+    Inputs inputs;
     GArray *samples; /* of Sample; in a paired record, index i is the same round on both sides */
     GArray *values;  /* of Value, for the samples */
     Aggregate aggregate;
@@ -80,6 +97,7 @@ typedef struct {
 #define WARNING_NO_REPLAY "no-replay"
 #define WARNING_ONLY_NEW "only-new"
 #define WARNING_SHARD "shard"
+#define WARNING_UNCHECKED "unchecked"
 #define WARNING_UNJUDGED "samples"
 
 typedef struct {

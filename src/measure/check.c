@@ -28,9 +28,11 @@ static bool check_version(const Check *check, const Target *target, Worker *work
     if (!reply)
         return false;
     const Answer *answer = &reply->answer;
-    g_autofree char *passed =
-        g_strdup_printf("%d shapes%s", answer->shapes_checked,
-                        version->flags & ABBA_COMPUTES_NOTHING ? ", bounds only" : "");
+    g_autofree char *passed = g_strdup_printf("%d shapes%s", answer->shapes_checked,
+                                              (version->flags & ABBA_COMPUTES_NOTHING) &&
+                                                      (version->flags & ABBA_YARDSTICK)
+                                                  ? ", bounds only"
+                                                  : "");
     g_autofree char *failed = g_strdup_printf("%s (%s)", answer->reason, answer->shape);
     if (answer->status == STATUS_SKIPPED)
         check->tell(check->context, OUTCOME_SKIPPED, name, answer->reason);

@@ -29,6 +29,8 @@ typedef struct {
     bool gates;  /* cases that seem much slower get the rounds that confirm it, even past the budget
                   */
     bool cold;
+    bool repeat_input; /* time one input, over and over */
+    bool own_checks;   /* a side answers only to its own reference and tolerance */
     bool silent;       /* the caller shows its own progress line */
     bool check_only;   /* one thorough check of each case, and no times */
     bool dry;          /* list the cases, and run none */

@@ -37,6 +37,42 @@ static int by_version_name(const void *a, const void *b) {
     return strverscmp(((const CatalogVersion *)a)->name, ((const CatalogVersion *)b)->name);
 }
 
+static bool has_operator(const Catalog *catalog, const char *name) {
+    for (guint i = 0; i < catalog->operators->len; i++)
+        if (g_str_equal(g_array_index(catalog->operators, CatalogOperator, i).name, name))
+            return true;
+    return false;
+}
+
+static bool is_twin(const CatalogVersion *a, const CatalogVersion *b) {
+    return g_str_equal(a->op, b->op) && g_str_equal(a->device, b->device) &&
+           g_str_equal(a->isa, b->isa);
+}
+
+/* Refuses code that would never be run. A yardstick's module serves many builds, so it may know
+ * operators that this one lacks. Both arrays are sorted. */
+static bool check_reachable(const Catalog *catalog, GError **error) {
+    const CatalogOperator *operators = (const void *)catalog->operators->data;
+    for (guint i = 1; i < catalog->operators->len; i++)
+        if (g_str_equal(operators[i - 1].name, operators[i].name))
+            return fail(error, "two operators are named '%s'", operators[i].name);
+    const CatalogVersion *versions = (const void *)catalog->versions->data;
+    for (guint i = 0; i < catalog->versions->len; i++) {
+        const CatalogVersion *one = &versions[i];
+        if (!(one->flags & ABBA_YARDSTICK) && !g_str_equal(one->op, "*") &&
+            !has_operator(catalog, one->op))
+            return fail(error, "version '%s' is for the operator '%s', which does not exist",
+                        one->name, one->op);
+        for (guint k = i; k > 0 && g_str_equal(versions[k - 1].name, one->name); k--)
+            if (is_twin(&versions[k - 1], one))
+                return fail(
+                    error,
+                    "%s has two versions named '%s'%s%s, and only one would run: rename the other",
+                    one->op, one->name, *one->isa ? " for " : "", one->isa);
+    }
+    return true;
+}
+
 Catalog *catalog_load(const JobSide *side, const char *device, double timeout, GError **error) {
     g_autoptr(Worker) worker = worker_new(timeout);
     Job job = {.kind = JOB_CATALOG, .side_count = 1, .sides = {*side}};
@@ -61,7 +97,10 @@ Catalog *catalog_load(const JobSide *side, const char *device, double timeout, G
     /* Their order in a module is the compiler's whim. */
     g_array_sort(catalog->operators, by_operator_name);
     g_array_sort(catalog->versions, by_version_name);
-    return catalog;
+    if (check_reachable(catalog, error))
+        return catalog;
+    catalog_free(catalog);
+    return NULL;
 }
 
 void catalog_free(Catalog *catalog) {

@@ -11,6 +11,10 @@ bool answer_end(Status status, const char *format, ...) __attribute__((format(pr
 #define answer_fail(...) answer_end(STATUS_FAILED, __VA_ARGS__)
 #define answer_skip(...) answer_end(STATUS_SKIPPED, __VA_ARGS__)
 
+static inline bool answer_is_skip(Status status) {
+    return status == STATUS_SKIPPED || status == STATUS_DECLINED;
+}
+
 /* True for NULL; otherwise fails the job with this cause. For hooks that return a string. */
 bool answer_require(const char *cause);
 

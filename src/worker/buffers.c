@@ -22,6 +22,7 @@ static size_t choose_offset(const Buffer *buffer, Placement placement, uint64_t 
     size_t page = (size_t)getpagesize();
     switch (placement) {
     case PLACE_FOR_TIMING:
+    case PLACE_ON_ORDINARY_PAGES:
         return random % (buffer->bytes >= HUGE_PAGE ? 1024 : 64) * 64;
     case PLACE_AT_END:
         return round_up(buffer->bytes, page) - buffer->bytes;
@@ -33,9 +34,10 @@ static size_t choose_offset(const Buffer *buffer, Placement placement, uint64_t 
 }
 
 /* Large buffers ask for huge pages, which make a fresh process several times quicker to start. */
-static bool map_host(Buffer *buffer, size_t offset) {
+static bool map_host(Buffer *buffer, size_t offset, Placement placement) {
     size_t page = (size_t)getpagesize();
-    size_t alignment = buffer->bytes >= HUGE_PAGE ? HUGE_PAGE : page;
+    size_t alignment =
+        buffer->bytes >= HUGE_PAGE && placement != PLACE_ON_ORDINARY_PAGES ? HUGE_PAGE : page;
     size_t open = round_up(offset + buffer->bytes, page);
     size_t total = GUARD + alignment + open + GUARD;
     char *mapping = mmap(NULL, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -53,6 +55,10 @@ static bool map_host(Buffer *buffer, size_t offset) {
     memset(buffer->open_begin, SLACK_MARK, offset);
     memset(buffer->host + buffer->bytes, SLACK_MARK, open - offset - buffer->bytes);
     return true;
+}
+
+static void protect(const Buffer *buffer, int access) {
+    mprotect(buffer->open_begin, buffer->open_end - buffer->open_begin, access);
 }
 
 static bool mirror(Buffer *buffer, const abba_device *device, Placement placement) {
@@ -78,7 +84,8 @@ bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
         Buffer *buffer = &buffers->each[i];
         buffer->declared = &op->buffers[i];
         buffer->bytes = (size_t)call->layout.elements[i] * type_size(buffer->declared->type);
-        if (!map_host(buffer, choose_offset(buffer, placement, abba_random(seed, (uint64_t)i))))
+        if (!map_host(buffer, choose_offset(buffer, placement, abba_random(seed, (uint64_t)i)),
+                      placement))
             return answer_skip("needs %.0f MB of memory, which the system refused", megabytes);
         call->buffers[i] = buffer->host;
     }
@@ -86,7 +93,7 @@ bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
         Buffer *buffer = &buffers->each[i];
         if (buffer->declared->role == ABBA_INPUT) {
             inputs_fill(op, call, i);
-            mprotect(buffer->open_begin, buffer->open_end - buffer->open_begin, PROT_READ);
+            protect(buffer, PROT_READ);
         }
         if (device && !mirror(buffer, device, placement))
             return false;
@@ -104,6 +111,25 @@ void buffers_destroy(Buffers *buffers) {
         if (buffer->device_block)
             answer_require(buffers->device->release(buffer->device_block));
     }
+}
+
+void buffers_unlock(const Buffers *buffers, unsigned inputs) {
+    for (int i = 0; i < buffers->count; i++)
+        if (inputs >> i & 1)
+            protect(&buffers->each[i], PROT_READ | PROT_WRITE);
+}
+
+bool buffers_lock(const Buffers *buffers, unsigned inputs) {
+    for (int i = 0; i < buffers->count; i++) {
+        const Buffer *buffer = &buffers->each[i];
+        if (!(inputs >> i & 1))
+            continue;
+        protect(buffer, PROT_READ);
+        if (buffers->device &&
+            !answer_require(buffers->device->upload(buffer->address, buffer->host, buffer->bytes)))
+            return false;
+    }
+    return true;
 }
 
 typedef struct {

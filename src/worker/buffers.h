@@ -6,10 +6,11 @@
 #include "worker/protocol.h"
 
 typedef enum {
-    PLACE_FOR_TIMING, /* at a random multiple of 64 bytes */
-    PLACE_AT_START,   /* touching the guard page before */
-    PLACE_AT_END,     /* touching the guard page after */
-    PLACE_ANYWHERE,   /* at a random multiple of the element size */
+    PLACE_FOR_TIMING,        /* at a random multiple of 64 bytes */
+    PLACE_ON_ORDINARY_PAGES, /* likewise, but never asking for huge ones */
+    PLACE_AT_START,          /* touching the guard page before */
+    PLACE_AT_END,            /* touching the guard page after */
+    PLACE_ANYWHERE,          /* at a random multiple of the element size */
 } Placement;
 
 typedef struct {
@@ -34,6 +35,11 @@ bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
                     const abba_device *device, Placement placement, uint64_t seed);
 void buffers_destroy(Buffers *buffers);
 
+/* Lets the inputs in the set, one bit each, be written on the host; or ends that, and copies them
+ * to the device. */
+void buffers_unlock(const Buffers *buffers, unsigned inputs);
+bool buffers_lock(const Buffers *buffers, unsigned inputs);
+
 /* Sets bytes of a buffer where a version will see them. */
 bool buffers_set(const Buffers *buffers, int index, size_t offset, size_t bytes, int byte);
 /* Brings bytes of an output to its host address. */
@@ -49,5 +55,8 @@ void buffers_explain_faults(void);
 
 /* Fills one input of the call, by the operator's own hook if it has one. */
 void inputs_fill(const abba_operator *op, const abba_call *call, int buffer);
+/* Fills a stretch of an input whose operator has no such hook. */
+void inputs_fill_part(const abba_operator *op, const abba_call *call, int buffer, int64_t first,
+                      int64_t count);
 
 #endif

@@ -45,16 +45,27 @@ static void fill_others(void *context, int64_t begin, int64_t count) {
     }
 }
 
-void inputs_fill(const abba_operator *op, const abba_call *call, int buffer) {
-    if (op->fill) {
-        op->fill(call, buffer);
-        return;
-    }
+static Input input_of(const abba_operator *op, const abba_call *call, int buffer) {
     const abba_buffer *declared = &op->buffers[buffer];
     Input input = {call->buffers[buffer], declared->type, declared->low, declared->high,
                    abba_random(call->seed, (uint64_t)buffer)};
     if (input.low == 0 && input.high == 0)
         input.high = input.type == ABBA_I32 || input.type == ABBA_U8 ? 256 : 1;
+    return input;
+}
+
+void inputs_fill(const abba_operator *op, const abba_call *call, int buffer) {
+    if (op->fill) {
+        op->fill(call, buffer);
+        return;
+    }
+    Input input = input_of(op, call, buffer);
     parallel_pass(call->layout.elements[buffer], input.type == ABBA_F32 ? fill_floats : fill_others,
                   &input);
+}
+
+void inputs_fill_part(const abba_operator *op, const abba_call *call, int buffer, int64_t first,
+                      int64_t count) {
+    Input input = input_of(op, call, buffer);
+    (input.type == ABBA_F32 ? fill_floats : fill_others)(&input, first, count);
 }

@@ -64,6 +64,14 @@ static bool call_roll(Trial *trial, int calls) {
     return true;
 }
 
+void pinning_visit(uint64_t lot) {
+    if (sched_getaffinity(0, sizeof process_cpus, &process_cpus) != 0)
+        return;
+    int cpus = CPU_COUNT(&process_cpus);
+    pin(0, pinning_cpu(&process_cpus, 0, cpus, (int)(lot % (uint64_t)cpus)));
+    pin(0, -1);
+}
+
 bool pinning_start(Trial *trial) {
     if (trial->buffers.device || getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") ||
         getenv("GOMP_CPU_AFFINITY") || getenv("KMP_AFFINITY") ||

@@ -12,6 +12,10 @@
  * neither rule: it limits time and grants no CPU, and containers that chose would choose alike. */
 int pinning_cpu(const cpu_set_t *allowed, int first, int threads, int index);
 
+/* Moves the caller to a CPU by lot, and leaves it free. CPUs differ from moment to moment, so two
+ * processes that are to be compared start on the same. */
+void pinning_visit(uint64_t lot);
+
 /* Pins the process's threads, unless the user binds them or OpenMP keeps replacing them: a new
  * thread inherits the caller's one CPU. It may call the sides to find out, and so fail the job. */
 bool pinning_start(Trial *trial);

@@ -11,6 +11,8 @@ enum { EXCHANGE_FD = 3, SOCKET_FD = 4 };
 enum { SIDE_MAX_MODULES = 4, NAME_SIZE = 64, TEXT_SIZE = 1024, PATH_SIZE = 4096 };
 enum { DEPENDENCIES_SIZE = 1 << 15 };
 enum { NO_SIDE = -1 };
+/* In place of a set of inputs, one bit each: neither they nor the seed may change. */
+enum { HELD_ALL = 1 << ABBA_MAX_BUFFERS };
 
 typedef enum {
     JOB_CATALOG,  /* list one side's build facts, operators and versions in `lines` */
@@ -36,23 +38,38 @@ typedef struct {
     Plant plant;
 } JobSide;
 
+/* What the timed calls of a round work on. */
+typedef enum {
+    FEED_STEADY, /* inputs that change only a few times */
+    FEED_TESTED, /* likewise, unless a test finds that fresh ones take another time */
+    FEED_FRESH,  /* other inputs for every call, as far as they can be replaced */
+    FEED_ONE,    /* the seed's own inputs, and no others */
+} Feed;
+
 typedef struct {
     JobKind kind;
     char case_text[TEXT_SIZE]; /* "operator key=value ..." */
     char device[NAME_SIZE];
-    int side_count; /* the last side's operator supplies the inputs and the reference */
+    int side_count; /* the last side's operator supplies the inputs */
     JobSide sides[2];
     uint64_t input_seed, order_seed;
     abba_caches caches;
     int shapes;    /* for JOB_SHAPES */
     bool thorough; /* check all that can be afforded, not a small sample */
     bool cold;
+    bool own_checks;     /* a side answers to its own operator only */
+    bool ordinary_pages; /* as a program's own buffers would have */
+    bool alone;          /* only the first side runs, as in a program of its own */
+    Feed feed;
+    unsigned replaceable; /* for FEED_FRESH, from the answer that chose it */
+    unsigned held;        /* the inputs that must stay as `prepare` saw them */
 } Job;
 
 typedef enum {
     STATUS_OK,
     STATUS_FAILED,
     STATUS_SKIPPED,
+    STATUS_DECLINED, /* skipped by the choice of a side that is no yardstick */
     STATUS_UNKNOWN_OPERATOR,
     STATUS_OTHER_BUFFERS
 } Status;
@@ -68,7 +85,14 @@ typedef struct {
     int threads[2]; /* that OpenMP really gives each side; 0 if it does not use OpenMP */
     int64_t calls;  /* timed, on each side */
     double ns[2];   /* a call, in the median slice */
+    double mean_ns[2];
     double median_ratio, total_ratio;
+    bool fresh;                /* the timed calls had fresh inputs... */
+    unsigned replaceable;      /* ...which these can be, one bit each... */
+    unsigned lasting;          /* ...and these cannot */
+    unsigned held;             /* for the case's later jobs */
+    bool inputs_differ;        /* the sides' operators may make different inputs */
+    char unchecked[TEXT_SIZE]; /* why a wrong output could have passed, or empty */
 } Answer;
 
 typedef struct {

@@ -3,7 +3,10 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/trial.h"
+#include "worker/feed.h"
+#include "worker/outputs.h"
+#include "worker/pinning.h"
+#include "worker/verify.h"
 
 void job_describe(const Job *job, const Library *libraries) {
     abba_call call = {0};
@@ -14,27 +17,58 @@ void job_describe(const Job *job, const Library *libraries) {
     exchange->answer.buffer_bytes = case_buffer_bytes(op, &call.layout);
 }
 
-/* A kernel can be right when fresh and wrong once it has run for a while. */
-static void verify_again(Trial *trial, const Job *job) {
-    double ns[2];
-    Answer *answer = &exchange->answer;
-    if (!verify(trial, false, ~job->order_seed, ns))
-        append(answer->reason, sizeof answer->reason,
-               ", on a later call; its first call was right");
+static bool examine(Trial *trial, const Job *job, double first_ns[2]) {
+    uint64_t seed = job->order_seed;
+    if (!job->thorough)
+        return verify(trial, DEPTH_SAMPLE, seed, first_ns);
+    if (!verify(trial, DEPTH_IN_A_ROW, seed, first_ns) ||
+        !verify_on_changing_inputs(trial, seed + 1) || !verify_on_before_inputs(trial, seed + 2))
+        return false;
+    outputs_note_unchecked(trial);
+    return trial->held == HELD_ALL || feed_change(trial, feed_all(trial), job->input_seed);
 }
 
-void job_round(const Job *job, const Library *libraries) {
+static void note_held(const Trial *trial) {
+    char *note = exchange->answer.unchecked;
+    if (!trial->held || *note)
+        return;
+    append(note, TEXT_SIZE, "`prepare` depends on %s",
+           trial->held == HELD_ALL ? "the seed" : "the values of");
+    for (int i = 0; i < trial->buffers.count; i++)
+        if (trial->held >> i & 1)
+            append(note, TEXT_SIZE, " '%s'", trial->op->buffers[i].name);
+    append(note, TEXT_SIZE,
+           ", which therefore cannot change within a round: work that `prepare` "
+           "does ahead is neither timed nor noticed");
+}
+
+static void run_round(const Job *job, const Library *libraries) {
     Trial trial;
     double first_ns[2], start = cpu_now_ns();
-    bool right = trial_open(&trial, job, libraries, PLACE_FOR_TIMING);
+    bool right = trial_open(&trial, job, libraries,
+                            job->ordinary_pages ? PLACE_ON_ORDINARY_PAGES : PLACE_FOR_TIMING);
     double setup_ns = cpu_now_ns() - start;
-    right = right && verify(&trial, job->thorough, job->order_seed, first_ns);
+    right = right && examine(&trial, job, first_ns);
+    if (right)
+        note_held(&trial);
     if (right && job->kind == JOB_ROUND) {
         if (!job->thorough)
             setup_ns = cpu_now_ns() - start;
-        right = time_trial(&trial, job, first_ns, setup_ns);
+        if (time_trial(&trial, job, first_ns, setup_ns))
+            buffers_intact(&trial.buffers, job->thorough);
     }
-    if (right && job->thorough)
-        verify_again(&trial, job);
     trial_close(&trial);
+}
+
+void job_round(const Job *job, const Library *libraries) {
+    static Job again;
+    if (job->alone)
+        pinning_visit(job->order_seed >> 32);
+    run_round(job, libraries);
+    if (!exchange->answer.held)
+        return;
+    again = *job;
+    again.held = exchange->answer.held;
+    exchange->answer = (Answer){.side = NO_SIDE, .held = again.held};
+    run_round(&again, libraries);
 }

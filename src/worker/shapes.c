@@ -2,7 +2,7 @@
 
 #include "worker/answer.h"
 #include "worker/case.h"
-#include "worker/trial.h"
+#include "worker/verify.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -70,8 +70,8 @@ static bool check_shape(const Job *job, const Library *libraries, Placement plac
     Trial trial;
     double ns[2];
     bool right = trial_open(&trial, job, libraries, placement) &&
-                 verify(&trial, true, job->order_seed, ns) &&
-                 verify(&trial, false, ~job->order_seed, ns);
+                 verify(&trial, DEPTH_THOROUGH, job->order_seed, ns) &&
+                 verify(&trial, DEPTH_SAMPLE, ~job->order_seed, ns);
     trial_close(&trial);
     return right;
 }
@@ -96,10 +96,12 @@ void job_shapes(const Job *job, const Library *libraries) {
         answer->status = STATUS_OK;
         if (check_shape(&one, libraries, placements[i % 5]))
             answer->shapes_checked++;
-        else if (answer->status != STATUS_SKIPPED)
+        else if (!answer_is_skip(answer->status))
             return;
     }
     /* A version may decline some shapes. It is skipped only if it declined them all. */
     if (answer->shapes_checked > 0)
         answer->status = STATUS_OK;
+    else if (answer->status == STATUS_DECLINED)
+        answer->status = STATUS_SKIPPED;
 }

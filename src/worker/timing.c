@@ -3,8 +3,11 @@
 
 #include "worker/answer.h"
 #include "worker/cpu.h"
+#include "worker/feed.h"
+#include "worker/outputs.h"
 #include "worker/pinning.h"
 #include "worker/plant.h"
+#include "worker/verify.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,7 +22,10 @@ typedef struct {
     int64_t calls;         /* in a slice, on either side */
     int64_t lead_in_calls; /* untimed, before each slice */
     double settle_ns;      /* the lead-in also lasts at least this long */
-    bool cold;
+    bool cold, alone;
+    bool single;    /* a slice is one long call, so a side's last can be the lead-in to its next */
+    unsigned fresh; /* the inputs that are replaced before every call... */
+    unsigned changing; /* ...or before a pair whose outputs are checked */
 } Slicing;
 
 static int by_value(const void *a, const void *b) {
@@ -33,10 +39,19 @@ static double median(double *values, int count) {
     return sqrt(values[(count - 1) / 2] * values[count / 2]);
 }
 
-/* The time of one warm call. A long first call will do: it is not worth making another. On a
- * device it will not, since a first launch also loads the code. */
-static bool estimate(const Trial *trial, Contestant *contestant, double first_ns, double slice_ns,
-                     double *call_ns) {
+/* Both sides get the same fresh inputs from the same `seed`. */
+static bool make_calls(Trial *trial, Contestant *contestant, const Slicing *slicing, int64_t calls,
+                       uint64_t seed, int64_t planted, double *ns) {
+    if (slicing->fresh)
+        return feed_call(trial, contestant,
+                         (FreshCalls){slicing->fresh, slicing->cold, calls, seed, planted}, ns);
+    return trial_call(trial, contestant, calls, planted ? planter_work : NULL, planted, ns);
+}
+
+/* The time of one warm call, with that of replacing its inputs. A long first call will do: it is
+ * not worth making another. On a device it will not, since a first launch also loads the code. */
+static bool estimate(Trial *trial, Contestant *contestant, const Slicing *slicing, double first_ns,
+                     double slice_ns, double *call_ns) {
     *call_ns = first_ns;
     if (first_ns > 50 * MILLISECOND && !trial->buffers.device)
         return true;
@@ -44,9 +59,11 @@ static bool estimate(const Trial *trial, Contestant *contestant, double first_ns
     int64_t calls = 1;
     double spent = 0, ns = 0;
     for (int long_enough = 0; long_enough < 3 && spent < 5 * MILLISECOND; spent += ns) {
-        if (!trial_call(trial, contestant, calls, NULL, 0, &ns))
+        double start = cpu_now_ns();
+        if (!make_calls(trial, contestant, slicing, calls, (uint64_t)start, 0, &ns))
             return false;
-        *call_ns = fmin(*call_ns, ns / (double)calls);
+        ns = slicing->fresh ? cpu_now_ns() - start : ns;
+        *call_ns = fmin(slicing->fresh && !spent ? INFINITY : *call_ns, ns / (double)calls);
         if (ns < slice_ns / 2 && calls < 1 << 20)
             calls *= 4;
         else
@@ -56,48 +73,81 @@ static bool estimate(const Trial *trial, Contestant *contestant, double first_ns
     return trial_leave(contestant);
 }
 
-static bool choose_slicing(Trial *trial, const Job *job, const double first_ns[2], Slicing *slicing,
+/* `slicing` comes in with its inputs chosen. */
+static bool choose_slicing(Trial *trial, const double first_ns[2], Slicing *slicing,
                            double call_ns[2]) {
     int last = trial->count - 1;
     /* A device's clock is coarse, and a slice should not be mostly its first launch. */
-    double slice_ns = trial->buffers.device || trial->own_threads ? MILLISECOND : 50 * MICROSECOND;
+    double slice_ns = trial->buffers.device || trial->own_threads ? MILLISECOND
+                      : slicing->fresh                            ? 200 * MICROSECOND
+                                                                  : 50 * MICROSECOND;
     for (int i = 0; i <= last; i++)
-        if (!estimate(trial, &trial->contestants[i], first_ns[i], slice_ns, &call_ns[i]))
+        if (!estimate(trial, &trial->contestants[i], slicing, first_ns[i], slice_ns, &call_ns[i]))
             return false;
-    *slicing = (Slicing){.calls = 1, .cold = job->cold};
     /* An idle OpenMP thread spins for some milliseconds before it sleeps. */
     bool long_calls = fmin(call_ns[0], call_ns[last]) > 200 * MILLISECOND;
-    slicing->settle_ns = trial->own_threads && !long_calls ? 15 * MILLISECOND : 0;
-    if (job->cold)
+    slicing->settle_ns =
+        trial->own_threads && !long_calls && !slicing->alone ? 15 * MILLISECOND : 0;
+    slicing->calls = 1;
+    if (slicing->cold)
         return true;
     slicing->calls = (int64_t)fmax(1, round(slice_ns / sqrt(call_ns[0] * call_ns[last])));
-    if (fmin(call_ns[0], call_ns[last]) < 50 * MILLISECOND)
+    slicing->single = fmin(call_ns[0], call_ns[last]) > 4 * slice_ns;
+    if (fmin(call_ns[0], call_ns[last]) < 50 * MILLISECOND && !slicing->alone)
         slicing->lead_in_calls = (slicing->calls + 1) / 2;
     return true;
 }
 
+typedef struct {
+    uint64_t seed;
+    Outputs *checked; /* NULL unless their outputs are checked */
+    bool led_in;      /* by its own last slice */
+} Turn;
+
+static int64_t latest_number(const Trial *trial) {
+    int64_t first = trial->contestants[0].call.number,
+            last = trial->contestants[trial->count - 1].call.number;
+    return first > last ? first : last;
+}
+
+/* An output may depend on the call's number, so both checked slices should end on the same. It
+ * never goes back: after a lead-in of unknown length, each side is checked by itself. */
+static void align_number(Trial *trial, Contestant *contestant, int64_t calls, Outputs *checked) {
+    if (contestant->call.number + calls > trial->call.number) {
+        trial->call.number = contestant->call.number + calls;
+        outputs_forget(checked);
+    }
+    contestant->call.number = trial->call.number - calls;
+}
+
 /* `ns` comes in as the side's last slice, and goes out as this one. */
-static bool time_slice(const Trial *trial, Contestant *contestant, const Slicing *slicing,
+static bool time_slice(Trial *trial, Contestant *contestant, const Slicing *slicing, Turn turn,
                        Planter *planter, double *ns) {
+    if (turn.checked && !outputs_poison(turn.checked))
+        return false;
     trial_enter(trial, contestant);
     if (slicing->settle_ns > 0)
         pinning_enter(contestant);
     /* A side far slower than the other gains nothing from a lead-in that costs a second. */
-    int64_t lead_in = *ns > 200 * MILLISECOND ? 0 : slicing->lead_in_calls;
-    if (lead_in && !trial_call(trial, contestant, lead_in, NULL, 0, ns))
+    int64_t lead_in = turn.led_in || *ns > 200 * MILLISECOND ? 0 : slicing->lead_in_calls;
+    uint64_t seed = turn.seed;
+    if (lead_in && !make_calls(trial, contestant, slicing, lead_in, ++seed, 0, ns))
         return false;
     for (double end = cpu_now_ns() + slicing->settle_ns; cpu_now_ns() < end;)
-        if (!trial_call(trial, contestant, slicing->calls, NULL, 0, ns))
+        if (!make_calls(trial, contestant, slicing, slicing->calls, ++seed, 0, ns))
             return false;
-    if (slicing->cold && !buffers_flush(&trial->buffers))
+    if (slicing->cold && !slicing->fresh && !buffers_flush(&trial->buffers))
         return false;
-    int64_t steps = planter_steps(planter);
-    if (!trial_call(trial, contestant, slicing->calls, steps ? planter_work : NULL, steps, ns))
+    if (turn.checked)
+        align_number(trial, contestant, slicing->calls, turn.checked);
+    if (!make_calls(trial, contestant, slicing, slicing->calls, turn.seed, planter_steps(planter),
+                    ns))
         return false;
     pinning_leave();
     *ns = fmax(*ns, 1);
     planter_observe(planter, *ns);
-    return trial_leave(contestant);
+    return trial_leave(contestant) && (!turn.checked || outputs_check(turn.checked, contestant) ||
+                                       verify_explain("in a timed call"));
 }
 
 /* The slices of a round, by side. */
@@ -107,14 +157,17 @@ typedef struct {
     double last_ns[2], ns[2][MOST_PAIRS];
     bool preempted[MOST_PAIRS];
     int pairs;
+    int latest; /* the side whose slice was the last thing done, or NO_SIDE */
 } Slices;
 
-static bool is_enough(int pairs, double elapsed_ns, double wanted_ns) {
+static bool is_enough(const Slices *slices, double elapsed_ns, double wanted_ns) {
+    int pairs = slices->pairs;
     if (pairs == MOST_PAIRS || (pairs > 0 && elapsed_ns > 500 * MILLISECOND))
         return true;
     if (pairs % 2 != 0 || elapsed_ns < wanted_ns)
         return false;
-    return pairs >= PAIRS_WANTED || elapsed_ns > 100 * MILLISECOND;
+    return pairs >= (slices->slicing.alone ? FEWEST_CLEAN_PAIRS : PAIRS_WANTED) ||
+           elapsed_ns > (slices->slicing.alone ? 100 : 300) * MILLISECOND;
 }
 
 static long preemptions(void) {
@@ -122,20 +175,39 @@ static long preemptions(void) {
     return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_nivcsw : 0;
 }
 
-/* Pairs come in twos, ABBA or BAAB by lot, so that a steady drift cancels. */
-static bool time_pair(Trial *trial, Slices *slices, uint64_t seed) {
+/* Pairs come in twos, ABBA or BAAB by lot, so that a steady drift cancels. Long calls keep one
+ * lot, which saves every other lead-in. */
+static bool time_pair(Trial *trial, Slices *slices, uint64_t seed, Outputs *checked) {
     int pair = slices->pairs++;
     long earlier = preemptions();
-    uint64_t first = abba_random(seed, (uint64_t)pair / 2) % 2 + (uint64_t)pair;
-    for (int turn = 0; turn < trial->count; turn++) {
-        int side = (int)((first + (uint64_t)turn) % (uint64_t)trial->count);
+    uint64_t first =
+        abba_random(seed, slices->slicing.single ? 0 : (uint64_t)pair / 2) % 2 + (uint64_t)pair;
+    Turn turn = {abba_random(seed + 1, (uint64_t)pair), checked, false};
+    for (int i = 0; i < trial->count; i++) {
+        int side = (int)((first + (uint64_t)i) % (uint64_t)trial->count);
+        turn.led_in = slices->slicing.single && !checked && side == slices->latest;
+        slices->latest = checked ? NO_SIDE : side;
         if (!time_slice(trial, &trial->contestants[side != trial->contestants[0].side],
-                        &slices->slicing, &slices->planters[side], &slices->last_ns[side]))
+                        &slices->slicing, turn, &slices->planters[side], &slices->last_ns[side]))
             return false;
         slices->ns[side][pair] = slices->last_ns[side];
     }
     slices->preempted[pair] = preemptions() != earlier;
     return true;
+}
+
+/* The output of each slice's last call is checked, on inputs that no call has had before. */
+static bool time_checked_pair(Trial *trial, Slices *slices, uint64_t seed) {
+    const Slicing *slicing = &slices->slicing;
+    uint64_t lot = abba_random(seed + 2, (uint64_t)slices->pairs);
+    if (slicing->changing && !slicing->fresh && !feed_change(trial, slicing->changing, lot))
+        return false;
+    trial->call.number = latest_number(trial) + slicing->lead_in_calls + slicing->calls;
+    Outputs outputs;
+    bool right =
+        outputs_begin(&outputs, trial, false, lot) && time_pair(trial, slices, seed, &outputs);
+    outputs_end(&outputs);
+    return right;
 }
 
 /* A pair during which another process took the CPU measures that process. It goes whole, whichever
@@ -163,15 +235,22 @@ static bool time_pairs(Trial *trial, Slices *slices, uint64_t seed, double wante
     if (trial->buffers.device || slices->slicing.settle_ns > 0 || !slices->slicing.lead_in_calls ||
         trial->prepare_ns > stretch_ns)
         next_move_ns = INFINITY;
-    double start = cpu_now_ns(), elapsed_ns = 0;
-    while (!is_enough(slices->pairs, elapsed_ns, wanted_ns)) {
+    double start = cpu_now_ns(), elapsed_ns = 0, next_check_ns = wanted_ns * 0.6;
+    while (!is_enough(slices, elapsed_ns, wanted_ns)) {
         if (slices->pairs % 2 == 0 && elapsed_ns > next_move_ns) {
             if (!trial_prepare_elsewhere(trial, abba_random(~seed, (uint64_t)slices->pairs)))
                 return false;
-            next_move_ns = elapsed_ns + stretch_ns;
+            /* Each move costs both sides a lead-in, and perhaps their scratch's page faults. */
+            next_move_ns = elapsed_ns + fmax(stretch_ns, 8 * slices->last_ns[0] +
+                                                             8 * slices->last_ns[trial->count - 1]);
+            slices->latest = NO_SIDE;
         }
-        if (!time_pair(trial, slices, seed))
+        bool checks = elapsed_ns + 2 * (slices->last_ns[0] + slices->last_ns[trial->count - 1]) >
+                      next_check_ns;
+        if (!(checks ? time_checked_pair(trial, slices, seed)
+                     : time_pair(trial, slices, seed, NULL)))
             return false;
+        next_check_ns = checks ? 4 * next_check_ns : next_check_ns;
         elapsed_ns = cpu_now_ns() - start;
     }
     return true;
@@ -189,31 +268,78 @@ static void answer_times(Slices *slices, int sides) {
     answer->median_ratio = median(ratios, slices->pairs);
     answer->total_ratio = totals[1] / totals[0];
     answer->calls = slices->slicing.calls * slices->pairs;
-    for (int side = 0; side < sides; side++)
+    for (int side = 0; side < sides; side++) {
         answer->ns[side] = median(slices->ns[side], slices->pairs) / (double)slices->slicing.calls;
+        answer->mean_ns[side] = totals[side] / (double)answer->calls;
+    }
+}
+
+/* A side alone first reaches the state that it would keep: its tables in the caches, its branches
+ * learnt, its threads awake and the clock settled. */
+static bool warm_up(Trial *trial, Slices *slices, uint64_t seed) {
+    for (double end = cpu_now_ns() + 3 * MILLISECOND; cpu_now_ns() + slices->last_ns[0] < end;) {
+        if (!time_pair(trial, slices, ++seed, NULL))
+            return false;
+        slices->pairs = 0;
+    }
+    return true;
 }
 
 static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], double setup_ns) {
     static Slices slices;
+    const Answer *answer = &exchange->answer;
     double call_ns[2] = {0};
     slices.pairs = 0;
-    if (!choose_slicing(trial, job, first_ns, &slices.slicing, call_ns))
+    slices.latest = NO_SIDE;
+    slices.slicing = (Slicing){.cold = job->cold,
+                               .alone = job->alone,
+                               .fresh = answer->fresh ? answer->replaceable : 0,
+                               .changing = job->feed == FEED_ONE ? 0 : feed_replaceable(trial, 0)};
+    buffers_unlock(&trial->buffers, slices.slicing.fresh);
+    if (!choose_slicing(trial, first_ns, &slices.slicing, call_ns))
         return false;
     for (int i = 0; i < trial->count; i++) {
         Contestant *contestant = &trial->contestants[i];
         slices.last_ns[contestant->side] = call_ns[i] * (double)slices.slicing.calls;
         planter_start(&slices.planters[contestant->side], contestant->plant,
                       slices.last_ns[contestant->side], job->order_seed);
-        contestant->call.number = trial->call.number;
+        contestant->call.number = latest_number(trial);
     }
-    if (!time_pairs(trial, &slices, job->order_seed, fmax(10 * MILLISECOND, 2 * setup_ns)))
+    double wanted_ns =
+        job->alone ? fmax(5 * MILLISECOND, setup_ns / 4) : fmax(10 * MILLISECOND, 3 * setup_ns);
+    if ((job->alone && !warm_up(trial, &slices, ~job->order_seed)) ||
+        !time_pairs(trial, &slices, job->order_seed, wanted_ns))
         return false;
     drop_preempted(&slices);
     answer_times(&slices, trial->count);
-    return true;
+    return buffers_lock(&trial->buffers, slices.slicing.fresh);
+}
+
+/* Where a call is too long to test, or follows a flush anyway, fresh inputs cost next to nothing.
+ */
+static bool time_as_fed(Trial *trial, const Job *job, const double first_ns[2], double setup_ns) {
+    Answer *answer = &exchange->answer;
+    bool tests = job->feed == FEED_TESTED && !trial->buffers.device;
+    answer->fresh = job->feed == FEED_FRESH;
+    answer->replaceable = answer->fresh ? job->replaceable : 0;
+    answer->lasting = feed_inputs(trial) & ~answer->replaceable;
+    if (!time_slices(trial, job, first_ns, setup_ns))
+        return false;
+    if (!tests)
+        return true;
+    double longest_ns = fmax(answer->ns[0], answer->ns[trial->count - 1]);
+    answer->replaceable = feed_replaceable(trial, longest_ns);
+    answer->lasting = feed_inputs(trial) & ~answer->replaceable;
+    answer->fresh = answer->replaceable && (job->cold || longest_ns > 5 * MILLISECOND);
+    if (answer->replaceable && !answer->fresh &&
+        !feed_test(trial, answer->replaceable, job->order_seed, &answer->fresh))
+        return false;
+    /* Calls that take far longer than any predictor remembers need not be timed again. */
+    bool stands = fmin(answer->ns[0], answer->ns[trial->count - 1]) > 200 * MILLISECOND;
+    return !answer->fresh || stands || time_slices(trial, job, first_ns, setup_ns);
 }
 
 bool time_trial(Trial *trial, const Job *job, const double first_ns[2], double setup_ns) {
-    return pinning_start(trial) && time_slices(trial, job, first_ns, setup_ns) &&
-           (pinning_stop(trial) || time_slices(trial, job, first_ns, setup_ns));
+    return pinning_start(trial) && time_as_fed(trial, job, first_ns, setup_ns) &&
+           (pinning_stop(trial) || time_as_fed(trial, job, first_ns, setup_ns));
 }

@@ -39,6 +39,8 @@ static bool choose_version(Contestant *contestant, Trial *trial, const Job *job)
     const abba_operator *op = case_operator(contestant->library, job->case_text);
     if (!op || !case_parse(op, job->case_text, &contestant->call))
         return false;
+    trial->contracts[contestant->side] = (Contract){op, contestant->call};
+    trial->contracts[contestant->side].call.threads = 0;
     if (!same_buffers(op, &contestant->call.layout, trial)) {
         answer_skip("the two sides declare different buffers for %s", op->name);
         exchange->answer.status = STATUS_OTHER_BUFFERS;
@@ -47,13 +49,22 @@ static bool choose_version(Contestant *contestant, Trial *trial, const Job *job)
     int64_t most = contestant->library->modules[0]->max_elements;
     for (int i = 0; i < operator_buffer_count(op); i++)
         if (contestant->call.layout.elements[i] > most)
-            return answer_skip("buffer '%s' has %" PRId64 " elements, and this build's index type "
-                               "ends at %" PRId64,
-                               op->buffers[i].name, contestant->call.layout.elements[i], most);
+            return answer_end(STATUS_DECLINED,
+                              "buffer '%s' has %" PRId64 " elements, and this build's index type "
+                              "ends at %" PRId64,
+                              op->buffers[i].name, contestant->call.layout.elements[i], most);
     contestant->version =
         library_version(contestant->library, op->name, side->version, job->device, side->isa);
-    trial->own_threads |= contestant->version && (contestant->version->flags & ABBA_OWN_THREADS);
-    return contestant->version;
+    if (!contestant->version) {
+        /* A name, or an instruction set, is a choice of the user's that not every operator has. */
+        if (!*side->version && (!*side->isa || cpu_has(side->isa)))
+            exchange->answer.status = STATUS_DECLINED;
+        return false;
+    }
+    unsigned flags = contestant->version->flags;
+    contestant->computes = !(flags & ABBA_YARDSTICK) || !(flags & ABBA_COMPUTES_NOTHING);
+    trial->own_threads |= flags & ABBA_OWN_THREADS;
+    return true;
 }
 
 static bool prepare(const Trial *trial, Contestant *contestant) {
@@ -65,7 +76,8 @@ static bool prepare(const Trial *trial, Contestant *contestant) {
     if (!trial_leave(contestant))
         return false;
     contestant->prepared = !declined;
-    return !declined || answer_skip("%s declines: %s", version->name, declined);
+    Status status = version->flags & ABBA_YARDSTICK ? STATUS_SKIPPED : STATUS_DECLINED;
+    return !declined || answer_end(status, "%s declines: %s", version->name, declined);
 }
 
 static bool prepare_all(Trial *trial, uint64_t seed) {
@@ -82,20 +94,25 @@ static bool prepare_all(Trial *trial, uint64_t seed) {
 bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placement placement) {
     abba_call blank = {.caches = job->caches, .seed = job->input_seed};
     int last = job->side_count - 1;
-    *trial = (Trial){.call = blank, .count = job->side_count};
+    *trial = (Trial){.call = blank,
+                     .contract_count = job->side_count,
+                     .held = job->held,
+                     .own_checks = job->own_checks,
+                     .count = job->alone ? 1 : job->side_count};
     worker_float_mode = cpu_float_mode();
     answer_enter(last);
     trial->op = case_operator(&libraries[last], job->case_text);
     if (!trial->op || !case_parse(trial->op, job->case_text, &trial->call))
         return false;
-    trial->sides_differ = job->sides[0].threads != job->sides[last].threads ||
-                          libraries[0].float_mode != libraries[last].float_mode;
+    trial->contracts[last] = (Contract){trial->op, trial->call};
+    trial->sides_differ = trial->count == 2 && (job->sides[0].threads != job->sides[1].threads ||
+                                                libraries[0].float_mode != libraries[1].float_mode);
 
     for (int i = 0; i < trial->count; i++) {
         int side = (int)((job->order_seed + (uint64_t)i) % (uint64_t)trial->count);
         Contestant *contestant = &trial->contestants[i];
         *contestant =
-            (Contestant){blank, &libraries[side], NULL, job->sides[side].plant, side, false};
+            (Contestant){blank, &libraries[side], NULL, job->sides[side].plant, side, false, true};
         contestant->call.threads = job->sides[side].threads;
         answer_enter(side);
         if (!choose_version(contestant, trial, job))
@@ -143,6 +160,10 @@ bool trial_prepare_elsewhere(Trial *trial, uint64_t seed) {
 
 static void set_mode(void *library) {
     cpu_set_float_mode(((const Library *)library)->float_mode);
+}
+
+uint64_t trial_own_mode(void) {
+    return worker_float_mode;
 }
 
 void trial_enter(const Trial *trial, const Contestant *contestant) {

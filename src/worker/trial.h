@@ -12,12 +12,28 @@ typedef struct {
     Plant plant;
     int side; /* in the job */
     bool prepared;
+    bool computes; /* only a yardstick may say that it does not */
 } Contestant;
+
+/* A side's operator, and the case as that reads it. No version can reach this call. */
+typedef struct {
+    const abba_operator *op;
+    abba_call call;
+} Contract;
+
+/* What an output's checks have amounted to: nothing, a demand for zeros, a tolerance that lets
+ * zeros pass for other values, or one that does not. */
+typedef enum { RIGOUR_NONE, RIGOUR_ZEROS, RIGOUR_SLACK, RIGOUR_FIRM } Rigour;
 
 typedef struct {
     Contestant contestants[2]; /* in a random order, so that no side owns a place in memory */
     const abba_operator *op;
-    abba_call call; /* with host addresses, for the reference */
+    abba_call call; /* with host addresses, for making inputs */
+    Contract contracts[2];
+    int contract_count;
+    Rigour rigours[ABBA_MAX_BUFFERS];
+    unsigned held;
+    bool own_checks;
     Buffers buffers;
     void *gaps[2];     /* in the heap, ahead of what each contestant prepares */
     double prepare_ns; /* what preparing them all took */
@@ -39,6 +55,9 @@ void trial_enter(const Trial *trial, const Contestant *contestant);
 /* Undoes that, and fails the job if the side reported an error or left the mode changed. */
 bool trial_leave(const Contestant *contestant);
 
+/* The floating-point mode outside any side. */
+uint64_t trial_own_mode(void);
+
 /* Makes calls between those two, and times them on the device's clock. `extra`, if not NULL, is
  * called with `amount` after the last. */
 bool trial_call(const Trial *trial, Contestant *contestant, int64_t calls,
@@ -50,11 +69,6 @@ bool trial_inspect_pool(const Trial *trial, const Contestant *contestant);
 
 /* Opens the side's device of that name once, and gives NULL or why it is not here. */
 const char *device_open(const abba_device *device, abba_note note);
-
-/* Compares each side's output with the reference, or, where the operator has none, with the other
- * side's. A thorough check covers all that the reference can give in about a second, and looks for
- * poison in the rest; any other takes a small sample. Gives each contestant's time in `ns`. */
-bool verify(Trial *trial, bool thorough, uint64_t seed, double ns[2]);
 
 /* Fills in the answer's times and ratios. `first_ns` holds each contestant's first call, and
  * `setup_ns` is what a round costs before any timing: one that is dear to start runs for longer. */

@@ -1,225 +1,127 @@
-/* Checks each side's output: poison it, make one call, and compare. */
-#include "worker/trial.h"
+/* Untimed calls whose outputs are checked: the first, many in a row, and on changing inputs. */
+#include "worker/verify.h"
 
 #include "worker/answer.h"
-#include "worker/case.h"
-#include "worker/parallel_pass.h"
-#include "worker/ranges.h"
+#include "worker/cpu.h"
+#include "worker/feed.h"
+#include "worker/outputs.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
+enum { FEWEST_IN_A_ROW = 8, MOST_IN_A_ROW = 256, FEWEST_CHANGES = 2, MOST_CHANGES = 64 };
 
-enum { PIECE = 2048 };
-/* In steps of the reference. Without one, the first side's values must be kept: 32 MB in all. */
-enum { THOROUGH_STEPS = 1 << 27, SAMPLE_STEPS = 1 << 15, MOST_KEPT = 1 << 22 };
+/* A series goes on past its fewest while it is this brief, and a row stops short once this long. */
+#define BRIEF_NS 2e6
+#define LONG_NS 500e6
 
-typedef struct {
-    const Trial *trial;
-    int index;
-    abba_type type;
-    int poison;
-    bool thorough, has_kept;
-    Ranges ranges;
-    double *kept; /* the values of the first side, where there is no reference */
-} Output;
-
-static double value_at(const Output *output, int64_t element) {
-    const void *values = output->trial->buffers.each[output->index].host;
-    switch (output->type) {
-    case ABBA_F32:
-        return ((const float *)values)[element];
-    case ABBA_F64:
-        return ((const double *)values)[element];
-    case ABBA_I32:
-        return ((const int32_t *)values)[element];
-    default:
-        return ((const uint8_t *)values)[element];
-    }
-}
-
-static bool is_poison(const Output *output, int64_t element) {
-    size_t size = type_size(output->type);
-    const uint8_t *bytes = (uint8_t *)output->trial->buffers.each[output->index].host;
-    for (size_t i = 0; i < size; i++)
-        if (bytes[(size_t)element * size + i] != output->poison)
+/* The before side goes first, so that where there is no reference it is the one that is kept. */
+static bool call_each(Trial *trial, Outputs *outputs, bool inspect, double ns[2]) {
+    for (int turn = 0; turn < trial->count; turn++) {
+        int i = turn ^ (trial->contestants[0].side != 0);
+        Contestant *contestant = &trial->contestants[i];
+        answer_enter(contestant->side);
+        if (!outputs_poison(outputs))
             return false;
-    return true;
-}
-
-static bool is_float(const Output *output) {
-    return output->type == ABBA_F32 || output->type == ABBA_F64;
-}
-
-static bool never_written(const Output *output, int64_t element) {
-    return answer_fail("%s[%" PRId64 "] was never written",
-                       output->trial->op->buffers[output->index].name, element);
-}
-
-static bool compare(const Output *output, int64_t first, int64_t count, const double *expected,
-                    const double *tolerance) {
-    const abba_operator *op = output->trial->op;
-    for (int64_t i = 0; i < count; i++) {
-        double value = value_at(output, first + i);
-        if (value == expected[i] || (fabs(value - expected[i]) <= tolerance[i] && !isinf(value)))
-            continue;
-        if (is_poison(output, first + i))
-            return never_written(output, first + i);
-        if (isnan(value) && isnan(expected[i]))
-            continue;
-        return answer_fail("%s[%" PRId64 "] is %.9g, but %s gives %.9g (tolerance %.2g)",
-                           op->buffers[output->index].name, first + i, value,
-                           op->reference ? "the reference" : "the other side", expected[i],
-                           tolerance[i]);
+        contestant->call.number = trial->call.number - 1;
+        trial_enter(trial, contestant);
+        if (!trial_call(trial, contestant, 1, NULL, 0, &ns[i]) || !trial_leave(contestant) ||
+            (inspect && !trial_inspect_pool(trial, contestant)) ||
+            !buffers_intact(&trial->buffers, inspect) || !outputs_check(outputs, contestant))
+            return false;
     }
     return true;
 }
 
-/* `position` counts the elements of the ranges that came before. */
-static bool check_piece(const Output *output, int64_t first, int64_t count, int64_t position) {
-    const Trial *trial = output->trial;
-    double expected[PIECE], tolerance[PIECE];
-    memset(tolerance, 0, (size_t)count * sizeof *tolerance);
-    exchange->heartbeat++;
-    if (trial->op->reference) {
-        trial->op->reference(&trial->call, output->index, first, count, expected, tolerance);
-        return compare(output, first, count, expected, tolerance);
+bool verify_explain(const char *when) {
+    Answer *answer = &exchange->answer;
+    if (answer->status == STATUS_FAILED)
+        append(answer->reason, sizeof answer->reason, ", %s; its first call was right", when);
+    return false;
+}
+
+static bool call_in_a_row(Trial *trial, Outputs *outputs, const double first_ns[2]) {
+    double start = cpu_now_ns(), ns[2];
+    double next_ns = first_ns[0] + first_ns[trial->count - 1];
+    for (int calls = 1; calls < MOST_IN_A_ROW; calls++) {
+        if (cpu_now_ns() - start + next_ns > (calls < FEWEST_IN_A_ROW ? LONG_NS : BRIEF_NS))
+            break;
+        trial->call.number++;
+        if (!call_each(trial, outputs, false, ns))
+            return verify_explain("on a later call");
+        next_ns = ns[0] + ns[trial->count - 1];
     }
-    double *kept = output->kept + position;
-    for (int64_t i = 0; i < count; i++) {
-        if (!output->has_kept)
-            kept[i] = value_at(output, first + i);
-        tolerance[i] = isinf(kept[i]) ? 0 : trial->op->agreement * fmax(1, fabs(kept[i]));
-    }
-    return compare(output, first, count, kept, tolerance);
-}
-
-typedef struct {
-    const Output *output;
-    _Atomic int64_t found; /* the first element that is still poison */
-} Search;
-
-/* A float's poison starts with four bytes of ones. They are sought a block at a time, in a loop
- * that vectorizes. */
-static bool may_hold_poison(const uint32_t *words) {
-    uint32_t hits = 0;
-    for (int i = 0; i < PIECE; i++)
-        hits += words[i] == UINT32_MAX;
-    return hits;
-}
-
-static void search_piece(void *context, int64_t first, int64_t count) {
-    Search *search = context;
-    const Output *output = search->output;
-    const char *values = output->trial->buffers.each[output->index].host;
-    int64_t size = (int64_t)type_size(output->type), block = (int64_t)PIECE * 4 / size,
-            end = first + count;
-    for (int64_t start = first; start < end && start < search->found; start += block) {
-        if (start + block <= end && !may_hold_poison((const uint32_t *)(values + start * size)))
-            continue;
-        for (int64_t i = start; i < start + block && i < end; i++)
-            for (int64_t known = search->found; i < known && is_poison(output, i);)
-                atomic_compare_exchange_weak(&search->found, &known, i);
-    }
-}
-
-static bool find_no_poison(const Output *output, int64_t elements) {
-    Search search = {output, elements};
-    parallel_pass(elements, search_piece, &search);
-    return search.found == elements || never_written(output, search.found);
-}
-
-static bool check(Output *output) {
-    const Buffers *buffers = &output->trial->buffers;
-    int64_t elements = output->trial->call.layout.elements[output->index], position = 0;
-    size_t size = type_size(output->type);
-    if (output->thorough && !buffers_fetch(buffers, output->index, 0, (size_t)elements * size))
-        return false;
-    for (int i = 0; i < output->ranges.count; i++) {
-        Range range = output->ranges.each[i];
-        if (!output->thorough && !buffers_fetch(buffers, output->index, (size_t)range.first * size,
-                                                (size_t)range.count * size))
-            return false;
-        for (int64_t done = 0; done < range.count; done += PIECE) {
-            int64_t count = range.count - done < PIECE ? range.count - done : PIECE;
-            if (!check_piece(output, range.first + done, count, position + done))
-                return false;
-        }
-        position += range.count;
-    }
-    output->has_kept = true;
-    return !output->thorough || position == elements || !is_float(output) ||
-           find_no_poison(output, elements);
-}
-
-/* All ones is a NaN that no arithmetic makes. Any integer can be right, so theirs changes. */
-static bool poison(Output *output) {
-    static int turn;
-    const Buffers *buffers = &output->trial->buffers;
-    size_t size = type_size(output->type);
-    output->poison = is_float(output) ? 0xff : turn++ % 2 ? 0xa5 : 0x5a;
-    if (output->thorough)
-        return buffers_set(buffers, output->index, 0, buffers->each[output->index].bytes,
-                           output->poison);
-    for (int i = 0; i < output->ranges.count; i++)
-        if (!buffers_set(buffers, output->index, (size_t)output->ranges.each[i].first * size,
-                         (size_t)output->ranges.each[i].count * size, output->poison))
-            return false;
     return true;
 }
 
-static bool plan(Output *output, const Trial *trial, int index, bool thorough, uint64_t seed) {
-    const abba_layout *layout = &trial->call.layout;
-    *output = (Output){trial, index, trial->op->buffers[index].type, .thorough = thorough};
-    int64_t budget = thorough ? THOROUGH_STEPS : SAMPLE_STEPS;
-    int64_t most_kept = MOST_KEPT / trial->buffers.count;
-    if (!trial->op->reference) {
-        budget = budget < most_kept ? budget : most_kept;
-        output->kept = malloc((size_t)budget * sizeof(double));
-    } else if (layout->reference_cost > 1) {
-        /* An inner-loop step is several times cheaper than an element's comparison. */
-        budget /= 1 + layout->reference_cost / 4;
-    }
-    ranges_choose(&output->ranges, layout, index, budget, seed);
-    return trial->op->reference || output->kept || answer_fail("out of memory");
-}
-
-static bool verify_side(Trial *trial, Contestant *contestant, Output *outputs, int count,
-                        bool thorough, double *ns) {
-    bool computes = !(contestant->version->flags & ABBA_COMPUTES_NOTHING);
-    answer_enter(contestant->side);
-    for (int i = 0; i < count; i++)
-        if (!poison(&outputs[i]))
-            return false;
-    contestant->call.number = trial->call.number - 1;
-    trial_enter(trial, contestant);
-    if (!trial_call(trial, contestant, 1, NULL, 0, ns) || !trial_leave(contestant) ||
-        (thorough && !trial_inspect_pool(trial, contestant)) ||
-        !buffers_intact(&trial->buffers, thorough))
-        return false;
-    for (int i = 0; computes && i < count; i++)
-        if (!check(&outputs[i]))
-            return false;
-    return true;
-}
-
-bool verify(Trial *trial, bool thorough, uint64_t seed, double ns[2]) {
-    Output outputs[ABBA_MAX_BUFFERS];
-    int count = 0;
-    bool right = true;
-    for (int i = 0; right && i < trial->buffers.count; i++)
-        if (trial->op->buffers[i].role == ABBA_OUTPUT)
-            right = plan(&outputs[count++], trial, i, thorough, seed);
+bool verify(Trial *trial, Depth depth, uint64_t seed, double ns[2]) {
+    Outputs outputs;
     trial->call.number = (int64_t)(abba_random(seed, 0) >> 40);
-    /* With no reference the before side goes first, so that it is the after side that differs. */
-    int first = !trial->op->reference && trial->contestants[0].side != 0;
-    for (int turn = 0; right && turn < trial->count; turn++) {
-        int i = turn ^ first;
-        right = verify_side(trial, &trial->contestants[i], outputs, count, thorough, &ns[i]);
-    }
-    for (int i = 0; i < count; i++)
-        free(outputs[i].kept);
+    bool right = outputs_begin(&outputs, trial, depth != DEPTH_SAMPLE, seed) &&
+                 call_each(trial, &outputs, depth != DEPTH_SAMPLE, ns) &&
+                 (depth != DEPTH_IN_A_ROW || call_in_a_row(trial, &outputs, ns));
+    outputs_end(&outputs);
     return right;
+}
+
+static bool verify_sample(Trial *trial, uint64_t seed) {
+    double ns[2];
+    return verify(trial, DEPTH_SAMPLE, seed, ns);
+}
+
+bool verify_on_before_inputs(Trial *trial, uint64_t seed) {
+    bool *differ = &exchange->answer.inputs_differ;
+    *differ = trial->held;
+    if (trial->held || trial->count < 2)
+        return true;
+    return feed_from_before(trial, differ) &&
+           (!*differ || trial->own_checks || verify_sample(trial, seed) ||
+            verify_explain("on the before side's inputs (see --vary tolerance)"));
+}
+
+/* Every other change is to a part, which a result that is remembered by a few values misses. */
+static bool change_inputs(Trial *trial, uint64_t seed) {
+    double start = cpu_now_ns();
+    for (uint64_t i = 0; i < MOST_CHANGES; i++) {
+        double spent = cpu_now_ns() - start;
+        if (spent > (i < FEWEST_CHANGES ? LONG_NS : BRIEF_NS))
+            break;
+        uint64_t next = abba_random(seed, i);
+        if (!(i % 2 ? feed_change_part(trial, next) : feed_change(trial, feed_all(trial), next)) ||
+            !verify_sample(trial, next))
+            return verify_explain("after its inputs changed");
+    }
+    return true;
+}
+
+/* Whether the sides are right on their first call when those inputs change after `prepare`. */
+static bool survives(Trial *trial, unsigned inputs, bool seed_first, uint64_t seed) {
+    exchange->answer.status = STATUS_OK;
+    if (seed_first)
+        feed_announce(trial, seed);
+    return trial_prepare_elsewhere(trial, seed) && feed_change(trial, inputs, seed) &&
+           verify_sample(trial, seed);
+}
+
+/* `prepare` may plan from the seed. It may not read values, but one that packs some inputs and
+ * leaves the call others to work on can still be measured. */
+static unsigned find_held(Trial *trial, uint64_t seed) {
+    unsigned all = feed_all(trial), held = 0;
+    if (survives(trial, all, false, seed))
+        return 0;
+    if (survives(trial, all, true, seed + 1))
+        return HELD_ALL;
+    for (unsigned i = 0; i < ABBA_MAX_BUFFERS; i++)
+        if ((all >> i & 1) && !survives(trial, 1U << i, false, seed + 2 + i))
+            held |= 1U << i;
+    return held == all ? 0 : held;
+}
+
+bool verify_on_changing_inputs(Trial *trial, uint64_t seed) {
+    if (trial->held == HELD_ALL || change_inputs(trial, seed))
+        return true;
+    Answer *answer = &exchange->answer, failure = *answer;
+    bool prepares = trial->contestants[0].version->prepare ||
+                    trial->contestants[trial->count - 1].version->prepare;
+    if (prepares && !trial->held)
+        failure.held = find_held(trial, ~seed);
+    *answer = failure;
+    return false;
 }

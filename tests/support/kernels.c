@@ -4,7 +4,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/trial.h"
+#include "worker/verify.h"
 
 #include <math.h>
 #include <sys/mman.h>
@@ -62,9 +62,9 @@ static void run_one(const Job *job, const Test *test) {
                                              side->isa, side->threads);
     Trial trial;
     double ns[2];
-    bool right =
-        trial_open(&trial, job, built_in_kernels(), PLACE_AT_END) &&
-        (test->inspect ? call_and_inspect(&trial, test, label) : verify(&trial, true, 1, ns));
+    bool right = trial_open(&trial, job, built_in_kernels(), PLACE_AT_END) &&
+                 (test->inspect ? call_and_inspect(&trial, test, label)
+                                : verify(&trial, DEPTH_THOROUGH, 1, ns));
     trial_close(&trial);
     if (!right)
         fail_msg("%s: %s", label, exchange->answer.reason);

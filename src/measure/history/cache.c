@@ -20,7 +20,7 @@ static void add_compiler(GString *identity, char **variables) {
     add_word(identity, version);
 }
 
-char *cache_directory(const char *parent, const SideRequest *request, bool cold) {
+char *cache_directory(const char *parent, const SideRequest *request, const Plan *plan) {
     static const char *const machine[] = {"cpu", "cpus", "caches"};
     static const char *const environment[] = {"CC",       "CXX",      "CFLAGS",
                                               "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
@@ -29,7 +29,8 @@ char *cache_directory(const char *parent, const SideRequest *request, bool cold)
     host_describe(here);
     const char *device = request->devices ? request->devices : "cpu";
     g_autoptr(GString) identity = g_string_new(NULL);
-    g_string_printf(identity, "%s %d %d\n", device, request->threads, cold);
+    g_string_printf(identity, "%s %d %d\n", device, request->threads,
+                    plan->cold + 2 * plan->repeat_input);
     add_word(identity, request->isa);
     /* Only a built module can name its GPU, so the host stands for it. */
     add_word(identity, g_str_equal(device, "cpu") ? NULL : side_get(here, "host"));

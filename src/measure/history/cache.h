@@ -3,10 +3,11 @@
 #ifndef MEASURE_HISTORY_CACHE_H
 #define MEASURE_HISTORY_CACHE_H
 
+#include "measure/plan.h"
 #include "side/side.h"
 
 /* Where under `parent` the logs of this machine, compiler and request are. The caller frees it. */
-char *cache_directory(const char *parent, const SideRequest *request, bool cold);
+char *cache_directory(const char *parent, const SideRequest *request, const Plan *plan);
 
 /* What the log holds that still stands, less the cases named in `unwanted`, which may be NULL. A
  * log that is missing or damaged gives a paired record with no cases. No failure or

@@ -52,7 +52,7 @@ Pairs *pairs_new(const Plan *plan, SideRequest request, const char *parent, bool
     *pairs = (Pairs){
         .plan = plan,
         .request = request,
-        .directory = cache_directory(parent, &request, plan->cold),
+        .directory = cache_directory(parent, &request, plan),
         .fresh = fresh,
         .timeline = timeline,
         .names = g_ptr_array_new_with_free_func(g_free),

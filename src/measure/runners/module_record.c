@@ -59,6 +59,8 @@ void describe_modules(const LiveRun *run) {
         side_set(side, "date", side_get(record_side(record, 0), "date"));
         side_set(side, "suite", plan->suite->name);
         side_set(side, "cold", plan->cold ? "on" : "off");
+        if (plan->repeat_input)
+            side_set(side, "repeat-input", "on");
         live_side_describe(run->sides[i], side);
     }
     warn_of_oversubscription(run);

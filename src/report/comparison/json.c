@@ -20,6 +20,8 @@ static void put_result(json_object *object, const Result *result) {
     json_put_number(object, "accepted_ratio", after ? after->accepted : NAN);
     json_put_string(object, "accepted_for", after ? after->accepted_for : NULL);
     json_object_object_add(object, "excused", json_object_new_boolean(result->excused));
+    json_put_string(object, "inputs", after ? inputs_name(after->inputs) : NULL);
+    json_object_object_add(object, "alone", json_object_new_boolean(after && after->alone));
     json_put_summary(json_put_object(object, "before"), &result->before);
     json_put_summary(json_put_object(object, "after"), &result->after);
     json_put_usage(object, result);

@@ -66,7 +66,7 @@ static void list_reasons(Document *document, const GPtrArray *results, Verdict v
     g_autoptr(GPtrArray) firsts = g_ptr_array_new();
     for (guint i = 0; i < results->len; i++) {
         Result *result = results->pdata[i];
-        if (result->verdict != verdict)
+        if (result->verdict != verdict || !result->reason)
             continue;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(sharers, result->reason)) + 1;
         if (g_hash_table_insert(sharers, result->reason, GUINT_TO_POINTER(count)))
@@ -103,6 +103,7 @@ static void add_results(Document *document, const Comparison *comparison) {
 
     list_findings(document, results, &names);
     list_reasons(document, results, VERDICT_INCONCLUSIVE);
+    list_reasons(document, results, VERDICT_REMOVED);
     list_reasons(document, results, VERDICT_SKIPPED);
     list_warnings(document, comparison->warnings);
 

@@ -133,6 +133,29 @@ Text phrase_p(const Comparison *comparison, const Result *result) {
                                                                            : NAN);
 }
 
+/* How many cases were timed in each way that a reader would not assume. */
+static void append_manners(GString *note, const Comparison *comparison) {
+    static const char *const manners[INPUTS_COUNT + 1] = {
+        [INPUTS_FRESH] = "had fresh inputs for every call",
+        [INPUTS_PARTLY_FRESH] =
+            "had fresh inputs for every call, except those that cannot be replaced cheaply",
+        [INPUTS_REPEATED] = "repeated inputs that cannot be replaced cheaply between calls",
+        [INPUTS_ONE] = "repeated one input, as asked",
+        [INPUTS_COUNT] = "ran each side in its own process, since sharing one moved the ratio"};
+    guint counts[INPUTS_COUNT + 1] = {0};
+    for (guint i = 0; i < comparison->results->len; i++) {
+        const Result *result = &g_array_index(comparison->results, Result, i);
+        if (!isfinite(result->ratio))
+            continue;
+        counts[result->after.benchmark->inputs]++;
+        counts[INPUTS_COUNT] += result->after.benchmark->alone;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(manners); i++)
+        if (manners[i] && counts[i])
+            g_string_append_printf(note, " %s %s.", format_count(counts[i], "case").text,
+                                   manners[i]);
+}
+
 char *phrase_method(const Comparison *comparison) {
     bool stored = false, ranked = false, by_cpu = false;
     for (guint i = 0; i < comparison->results->len; i++) {
@@ -153,6 +176,7 @@ char *phrase_method(const Comparison *comparison) {
     if (by_cpu)
         g_string_append(note, " A command that kept one CPU busy is timed by its CPU time, which "
                               "is its wall time less what the machine gave to others.");
+    append_manners(note, comparison);
     if (ranked)
         g_string_append(note, " p is Mann-Whitney's.");
     if (stored)

@@ -1,0 +1,142 @@
+#include "worker/feed.h"
+
+#include "worker/answer.h"
+#include "worker/cpu.h"
+#include "worker/digest.h"
+#include "worker/plant.h"
+
+#include <math.h>
+
+/* Making an element takes a few operations, so a call that spends this long on each outweighs it.
+ */
+#define DEAR_ELEMENT_NS 2.0
+
+unsigned feed_inputs(const Trial *trial) {
+    unsigned inputs = 0;
+    for (int i = 0; i < trial->buffers.count; i++)
+        inputs |= (unsigned)(trial->op->buffers[i].role == ABBA_INPUT) << i;
+    return inputs;
+}
+
+unsigned feed_all(const Trial *trial) {
+    return trial->held == HELD_ALL ? 0 : feed_inputs(trial) & ~trial->held;
+}
+
+/* Inputs that an operator makes itself may have to fit each other, so they change together. */
+unsigned feed_replaceable(const Trial *trial, double call_ns) {
+    unsigned all = feed_all(trial), cheap = 0;
+    for (int i = 0; i < trial->buffers.count; i++) {
+        bool small = (int64_t)trial->buffers.each[i].bytes <= trial->call.caches.l2 / 2;
+        if (small || (double)trial->call.layout.elements[i] * DEAR_ELEMENT_NS <= call_ns)
+            cheap |= all & 1U << i;
+    }
+    return trial->op->fill && cheap != all ? 0 : cheap;
+}
+
+/* A reference or a version may use the seed to know what `fill` made, or in place of inputs.
+ * Otherwise it stays, so that `prepare` may plan from it. */
+void feed_announce(Trial *trial, uint64_t seed) {
+    if (!trial->op->fill && feed_inputs(trial))
+        return;
+    trial->call.seed = seed;
+    for (int i = 0; i < trial->count; i++)
+        trial->contestants[i].call.seed = seed;
+}
+
+static void fill(Trial *trial, const Contract *maker, unsigned inputs, uint64_t seed) {
+    abba_call call = maker->call;
+    memcpy(call.buffers, trial->call.buffers, sizeof call.buffers);
+    call.seed = seed;
+    feed_announce(trial, seed);
+    for (int i = 0; i < trial->buffers.count; i++)
+        if (inputs >> i & 1)
+            inputs_fill(maker->op, &call, i);
+    exchange->heartbeat++;
+}
+
+static const Contract *supplier(const Trial *trial) {
+    return &trial->contracts[trial->contract_count - 1];
+}
+
+bool feed_change(Trial *trial, unsigned inputs, uint64_t seed) {
+    buffers_unlock(&trial->buffers, inputs);
+    fill(trial, supplier(trial), inputs, seed);
+    return buffers_lock(&trial->buffers, inputs);
+}
+
+bool feed_change_part(Trial *trial, uint64_t seed) {
+    unsigned inputs = feed_all(trial);
+    if (trial->op->fill || !inputs)
+        return feed_change(trial, inputs, seed);
+    abba_call call = trial->call;
+    call.seed = seed;
+    buffers_unlock(&trial->buffers, inputs);
+    for (int i = 0; i < trial->buffers.count; i++) {
+        int64_t elements = call.layout.elements[i], count = (elements + 15) / 16;
+        int64_t first =
+            (int64_t)(abba_random(~seed, (uint64_t)i) % (uint64_t)(elements - count + 1));
+        if (inputs >> i & 1)
+            inputs_fill_part(trial->op, &call, i, first, count);
+    }
+    return buffers_lock(&trial->buffers, inputs);
+}
+
+static uint64_t digest_inputs(const Trial *trial, unsigned inputs) {
+    uint64_t digest = 1;
+    for (int i = 0; i < trial->buffers.count; i++)
+        if (inputs >> i & 1)
+            digest =
+                digest_bytes(digest, trial->buffers.each[i].host, trial->buffers.each[i].bytes);
+    return digest;
+}
+
+bool feed_from_before(Trial *trial, bool *differ) {
+    const Contract *before = &trial->contracts[0];
+    unsigned inputs = feed_inputs(trial);
+    *differ = !before->op->fill != !trial->op->fill;
+    for (int i = 0; i < trial->buffers.count; i++)
+        *differ |= before->op->buffers[i].low != trial->op->buffers[i].low ||
+                   before->op->buffers[i].high != trial->op->buffers[i].high;
+    if (!*differ && !trial->op->fill)
+        return true;
+    uint64_t earlier = digest_inputs(trial, inputs);
+    buffers_unlock(&trial->buffers, inputs);
+    fill(trial, before, inputs, trial->call.seed);
+    *differ = digest_inputs(trial, inputs) != earlier;
+    return buffers_lock(&trial->buffers, inputs);
+}
+
+static double longest_reading_ns(void) {
+    enum { READINGS = 16 };
+    static double longest;
+    for (int tries = longest > 0 ? 0 : 3; tries > 0; tries--) {
+        double start = cpu_now_ns(), end = start;
+        for (int i = 0; i < READINGS; i++)
+            end = cpu_now_ns();
+        longest = fmin(longest > 0 ? longest : INFINITY, 4 * (end - start) / READINGS);
+    }
+    return longest;
+}
+
+/* Each call is timed by itself, less what a reading of the clock took just before it. */
+bool feed_call(Trial *trial, Contestant *contestant, FreshCalls wanted, double *ns) {
+    void (*run)(abba_call *) = contestant->version->run;
+    double longest = longest_reading_ns();
+    *ns = 0;
+    for (int64_t i = 0; i < wanted.calls; i++) {
+        uint64_t mode = cpu_float_mode();
+        cpu_set_float_mode(trial_own_mode());
+        fill(trial, supplier(trial), wanted.inputs, abba_random(wanted.seed, (uint64_t)i));
+        cpu_set_float_mode(mode);
+        if (wanted.cold && !buffers_flush(&trial->buffers))
+            return false;
+        contestant->call.number++;
+        cpu_now_ns(); /* waits for the filling to end */
+        double earlier = cpu_now_ns(), start = cpu_now_ns();
+        run(&contestant->call);
+        if (wanted.planted && i + 1 == wanted.calls)
+            planter_work(wanted.planted);
+        *ns += cpu_now_ns() - start - fmin(start - earlier, longest);
+    }
+    return true;
+}

@@ -1,0 +1,39 @@
+/* Gives a trial other inputs. They are made in place, since `prepare` may keep the addresses: so
+ * they never repeat, and take no more cache than one set does. A set of inputs has a bit for each
+ * buffer. */
+#ifndef WORKER_FEED_H
+#define WORKER_FEED_H
+
+#include "worker/trial.h"
+
+/* Every input, and those that are not held. */
+unsigned feed_inputs(const Trial *trial);
+unsigned feed_all(const Trial *trial);
+
+/* Those that can be made anew for each call of that length, without swamping it or the cache. */
+unsigned feed_replaceable(const Trial *trial, double call_ns);
+
+bool feed_change(Trial *trial, unsigned inputs, uint64_t seed);
+/* Changes a stretch in the middle of each, or the whole where the operator makes its own. */
+bool feed_change_part(Trial *trial, uint64_t seed);
+/* Gives the calls the seed that such a change would, and leaves the values. */
+void feed_announce(Trial *trial, uint64_t seed);
+
+/* Makes the inputs by the before side's operator, and says whether that changed them. */
+bool feed_from_before(Trial *trial, bool *differ);
+
+typedef struct {
+    unsigned inputs; /* which must be unlocked */
+    bool cold;       /* flush the buffers before each call */
+    int64_t calls;
+    uint64_t seed;
+    int64_t planted; /* steps of planted work, after the last */
+} FreshCalls;
+
+/* As trial_call, but each call has new inputs, whose making is not timed. */
+bool feed_call(Trial *trial, Contestant *contestant, FreshCalls wanted, double *ns);
+
+/* Finds whether a side takes another time on new inputs than on those that it has just seen. */
+bool feed_test(Trial *trial, unsigned inputs, uint64_t seed, bool *matters);
+
+#endif

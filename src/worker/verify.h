@@ -1,0 +1,28 @@
+/* Checks the sides of a trial by calls that are not timed. Each function fails the job if a side is
+ * wrong. */
+#ifndef WORKER_VERIFY_H
+#define WORKER_VERIFY_H
+
+#include "worker/trial.h"
+
+typedef enum {
+    DEPTH_SAMPLE,   /* one call, and a small sample of its output */
+    DEPTH_THOROUGH, /* one call, and all that can be afforded */
+    DEPTH_IN_A_ROW, /* that, of each of several calls in a row */
+} Depth;
+
+/* Gives each contestant's first call's time in `ns`. */
+bool verify(Trial *trial, Depth depth, uint64_t seed, double ns[2]);
+
+/* Changes the inputs in place, several times. Where a side is wrong only because its `prepare`
+ * depends on some of them, the failed answer's `held` names those. */
+bool verify_on_changing_inputs(Trial *trial, uint64_t seed);
+
+/* Where the before side's operator makes other inputs, checks on those too, so that a change cannot
+ * narrow the inputs to what it gets right. It leaves them in the buffers. */
+bool verify_on_before_inputs(Trial *trial, uint64_t seed);
+
+/* Adds to a failure's reason when it came, and gives false. */
+bool verify_explain(const char *when);
+
+#endif
