@@ -86,12 +86,6 @@ static void renew_worker(Modules *modules, Entry *entry) {
     g_ptr_array_add(served, entry);
 }
 
-/* The log holds what was judged, to the digit. Six digits are far finer than any noise. */
-static double to_six_digits(double value) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.6g", value), NULL);
-}
-
 static void add_round(LiveRun *run, const Entry *entry, const Job *job, const Answer *answer) {
     Modules *modules = run->state;
     for (int i = 0; i < entry->side_count; i++) {
