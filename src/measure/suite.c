@@ -1,5 +1,6 @@
 #include "measure/suite.h"
 
+#include "measure/quoted.h"
 #include "system/name_set.h"
 #include "worker/protocol.h"
 
@@ -40,10 +41,13 @@ static bool add_case(Parser *parser, const char *text, const char *alias, GError
     /* Go's tools take a final -digits for a count of processors. */
     const char *minus = strrchr(text, '-');
     bool looks_counted = minus && minus[1] && !minus[1 + strspn(minus + 1, "0123456789")];
+    g_autofree char *name =
+        g_strdelimit(g_strconcat(text, looks_counted ? "/" : "", NULL), " ", '/');
     Case *item = g_new(Case, 1);
-    *item = (Case){g_strdelimit(g_strconcat(text, looks_counted ? "/" : "", NULL), " ", '/'),
-                   g_strdup(text), g_strdup(alias), parser->line};
+    *item = (Case){quoted_unseal(name), quoted_unseal(text), g_strdup(alias), parser->line};
     g_ptr_array_add(parser->suite->cases, item);
+    if (strlen(item->text) >= TEXT_SIZE)
+        return fail(error, "a case is at most %d characters long", TEXT_SIZE - 1);
     const Case *earlier = g_hash_table_lookup(parser->by_name, item->name);
     if (earlier)
         return fail(error, "%s is already on line %u", item->name, earlier->line);
@@ -53,8 +57,6 @@ static bool add_case(Parser *parser, const char *text, const char *alias, GError
 /* Adds every combination of the choices, the last varying fastest. */
 static bool expand(Parser *parser, const char *text, const Choice *choices, int count,
                    const char *alias, GError **error) {
-    if (strlen(text) >= TEXT_SIZE)
-        return fail(error, "a case is at most %d characters long", TEXT_SIZE - 1);
     if (count == 0)
         return add_case(parser, text, alias, error);
     if (alias && choices->values[1])
@@ -124,29 +126,36 @@ static bool parse_budget(Parser *parser, const char *text, GError **error) {
 }
 
 /* Drops the comment, and leaves single spaces between words and none around = or a comma. */
-static char *tidy(const char *line) {
-    GString *words = g_string_new(NULL);
+static char *tidy(const char *line, GError **error) {
+    g_autoptr(GString) words = g_string_new(NULL);
     bool gap = false;
+    gsize word = 0; /* where the latest starts */
     for (const char *c = line; *c && *c != '#'; c = g_utf8_next_char(c)) {
         if (g_unichar_isspace(g_utf8_get_char(c)) || g_utf8_get_char(c) == 0xfeff) {
             gap = words->len > 0 && !strchr("=,;", words->str[words->len - 1]);
             continue;
         }
         if (gap && !strchr("=,;", *c))
-            g_string_append_c(words, ' ');
+            word = g_string_append_c(words, ' ')->len;
         gap = false;
-        g_string_append_unichar(words, g_utf8_get_char(c));
+        /* Only a value can be quoted, and an alias keeps its quotes as letters. */
+        if (*c != '"' || !word || word == words->len ||
+            !strchr("=,;", words->str[words->len - 1]) ||
+            g_ascii_strncasecmp(words->str + word, "alias=", 6) == 0)
+            g_string_append_unichar(words, g_utf8_get_char(c));
+        else if (!quoted_seal(words, &c, error))
+            return NULL;
     }
-    return g_string_free(words, FALSE);
+    return g_strdup(words->str);
 }
 
 static bool parse_line(Parser *parser, const char *line, gsize length, GError **error) {
     if (!g_utf8_validate_len(line, length, NULL))
         return fail(error, "a suite is UTF-8 text, and this line is not");
     g_autofree char *copy = g_strndup(line, length);
-    g_autofree char *text = tidy(copy);
-    if (!*text)
-        return true;
+    g_autofree char *text = tidy(copy, error);
+    if (!text || !*text)
+        return text;
     if (g_ascii_strncasecmp(text, "budget=", 7) == 0)
         return parse_budget(parser, text + 7, error);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);

@@ -25,6 +25,13 @@ static void lists_expand_however_they_are_typed(void **state) {
     assert_string_equal(parsed("op a=-3"), "op/a=-3/ ");
 }
 
+static void quotes_keep_a_value_as_it_is(void **state) {
+    (void)state;
+    assert_string_equal(parsed("OP a = \"X, y=%41 #1..2\" , \"\"\"é\"\"\",\"\" B=C # \"why"),
+                        "op/a=\"X, y=%41 #1..2\"/b=c op/a=\"\"\"é\"\"\"/b=c op/a=\"\"/b=c ");
+    assert_string_equal(parsed("op a=5\" alias=\"x b=%41\" # \""), "op/a=5\"/b=%41\" ");
+}
+
 static void mistakes_name_their_line(void **state) {
     (void)state;
     const char *const mistakes[][2] = {
@@ -35,6 +42,9 @@ static void mistakes_name_their_line(void **state) {
         {"op a=1 A=2", "s:1: a is given twice"},
         {"op a=1\nop a=2,1", "s:2: op/a=1 is already on line 1"},
         {"op a=1,2 alias=x", "an alias names one case"},
+        {"op a=\"x", "s:1: \"x has no closing quote"},
+        {"op a=\"x\"y\"", "text follows the closing quote of \"x\""},
+        {"op a=\"\t\"", "control character"},
         {"a=1", "starts with an operator"},
         {"budget=soon", "s:1: budget takes"},
         {"op \xff", "UTF-8"},
@@ -60,6 +70,7 @@ static void a_filter_matches_names_and_aliases(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_expand_however_they_are_typed),
+        cmocka_unit_test(quotes_keep_a_value_as_it_is),
         cmocka_unit_test(mistakes_name_their_line),
         cmocka_unit_test(a_filter_matches_names_and_aliases),
     };
