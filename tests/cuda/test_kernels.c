@@ -5,7 +5,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/jobs.h"
-#include "worker/trial.h"
+#include "worker/verify.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -89,7 +89,7 @@ static void check_case(const char *case_text) {
             double unused[2];
             *settings = machines[turn];
             if (trial_open(&trial, job, &library, placements[(turn + seed) % 3]))
-                verify(&trial, true, seed, unused);
+                verify(&trial, DEPTH_THOROUGH, seed, unused);
             trial_close(&trial);
             assert_passed(job);
         }
