@@ -1,6 +1,6 @@
 # Each case's change with its 95% interval, against the margin.
-# Given, besides what chart.gp takes: paired, margin, band; and for each row the log ratios
-# estimate[], low[] and high[], and the texts times[], change[], interval[] and extra[].
+# Given, besides what chart.gp takes: paired, band; and for each row the log ratios estimate[],
+# low[], high[] and margin[], and the texts times[], change[], interval[] and extra[].
 
 axis_title = "change in time (log scale)"
 footnote = (paired ? "t interval over paired rounds." : \
@@ -14,8 +14,16 @@ if (!compact) {
     set for [row = 1:rows] label times[row] at screen X(edge), Y(middle(row) + 9) \
         font small_font tc rgb grey
 }
-set object rect from -margin, plot_top to margin, plot_bottom behind \
-    fc rgb 0xebeff3 fs solid noborder
+# Neighbours with one margin share a rectangle, which leaves no seams.
+band_top = plot_top
+do for [row = 1:rows] {
+    if (row == rows ? 1 : margin[row + 1] != margin[row]) {
+        band_bottom = row == rows ? plot_bottom : (middle(row) + middle(row + 1)) / 2.0
+        set object rect from -margin[row], band_top to margin[row], band_bottom behind \
+            fc rgb 0xebeff3 fs solid noborder
+        band_top = band_bottom
+    }
+}
 
 array column_at[4] = [plot_right + 72, plot_right + 216, plot_right + 278, width - edge]
 array column_title[4] = ["change", "95% interval", paired ? "rounds" : "p", "verdict"]

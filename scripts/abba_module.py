@@ -177,7 +177,7 @@ class Kernel:
 
 
 def benchmark(config: dict[str, str], name: str, native_ns: Optional[float], outcome: str,
-              reason: Optional[str]) -> type:
+              reason: Optional[str], threads: Optional[int]) -> type:
     """One case as a class of asv's, given what abba's own run made of it."""
 
     class Case:
@@ -188,7 +188,8 @@ def benchmark(config: dict[str, str], name: str, native_ns: Optional[float], out
                 raise KernelError(reason)
             if outcome in ("skipped", "added", "removed"):
                 raise NotImplementedError(reason or outcome)
-            self.kernel = Kernel(config, name)
+            self.kernel = (Kernel({**config, "threads": str(threads)}, name.rpartition("/")[0])
+                           if threads else Kernel(config, name))
             self.kernel.prepare(self.kernel.new_arrays())
             self.kernel.check()
             self.run, self.call = self.kernel.version.run, self.kernel.call

@@ -40,7 +40,7 @@ def side_flags(side_flag: str, side: str, flag: str, variables: list[str]) -> li
 
 def describe_sides(options: argparse.Namespace) -> list[dict[str, Any]]:
     """Has abba build, check and time them natively. Gives each one's configuration, and its cases
-    with their native times, outcomes and reasons."""
+    with their native times, outcomes, reasons and own thread counts."""
     after = (options.after, options.var + options.after_var)
     before = (options.before or options.after, options.var + options.before_var)
     sides = [before, after] if options.before or options.before_var else [after]
@@ -52,14 +52,14 @@ def describe_sides(options: argparse.Namespace) -> list[dict[str, Any]]:
         log = abba(options, "run", *flags, *alone[0], "-o", "-")
         shown = json.loads(abba(options, "show", "-", "--format=json", given=log))["sides"][0]
         found = [{"config": shown["config"], "cases": {
-            row["name"]: [row["median_ns"], row["outcome"], row["reason"]]
+            row["name"]: [row["median_ns"], row["outcome"], row["reason"], row["threads"]]
             for row in shown["benchmarks"]}}]
     else:
         for label, (side, variables) in zip(LABELS, sides):
             flags += side_flags(f"--{label}", side, f"--{label}-var", variables)
         report = json.loads(abba(options, "perf", *flags, "--format=json"))
         found = [{"config": report["config"][label], "cases": {
-            row["name"]: [row[label]["median_ns"], row["verdict"], row["reason"]]
+            row["name"]: [row[label]["median_ns"], row["verdict"], row["reason"], row["threads"]]
             for row in report["results"]}} for label in LABELS]
     for side_found, words in zip(found, alone):
         built = json.loads(abba(options, "env", *words, "--format=json"))["config"]

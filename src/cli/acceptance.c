@@ -82,7 +82,7 @@ bool acceptance_add(const char *root, const Comparison *comparison, const char *
     for (guint i = 0; i < comparison->results->len; i++) {
         const Result *result = &g_array_index(comparison->results, Result, i);
         if (result->verdict == VERDICT_SLOWER && !result->excused)
-            accepted_append(text, result, comparison->margin, reason);
+            accepted_append(text, result, result->margin, reason);
     }
     if (text->len == strlen(old)) {
         notice("no case is slower than is accepted already, so " ACCEPTED_FILE

@@ -16,7 +16,8 @@ typedef struct {
     guint64 least, most;      /* of a count */
     FlagKind kind;
     char letter;
-    int more_values; /* how many follow its first, each a word of its own */
+    int more_values;  /* how many follow its first, each a word of its own */
+    const char *with; /* it stands in every list of flags that has this one */
 } Flag;
 
 #define FLAG(name_, kind_, value_, ...) \
@@ -93,6 +94,7 @@ static const Flag flags[] = {
     FLAG("format", TEXT, NULL, "What is printed (default text)"),
     FLAG("out", TEXT, "DIR", "Write the report files here"),
     FLAG("filter", LIST, "GLOB", "Only the names that match (repeatable)"),
+    FLAG("exclude", LIST, "GLOB", "Leave out the names that match (repeatable)", .with = "filter"),
     FLAG("margin", PERCENT, "PERCENT", "The change that matters (default 2)"),
     FLAG("strict", SWITCH, NULL, "Also exit 1 for an inconclusive or removed case"),
     FLAG("vary", LIST, "KEY", "This configuration key, or `tolerance`, may differ (repeatable)"),
@@ -107,7 +109,7 @@ static const Flag *flag_named(const char *name) {
 
 static bool is_among(const Flag *flag, const char *names) {
     g_auto(GStrv) words = g_strsplit(names, " ", -1);
-    return g_strv_contains((const char **)words, flag->name);
+    return g_strv_contains((const char **)words, flag->with ?: flag->name);
 }
 
 char **flag_list(const Invocation *call, const char *name) {
@@ -269,7 +271,7 @@ bool flags_parse(Invocation *call, char **argv, GError **error) {
         if (flag_list(call, flags[i].name) &&
             !check_value(&flags[i], flag_list(call, flags[i].name), error))
             return false;
-    call->filter = filter_new(flag_list(call, "filter"));
+    call->filter = filter_new(flag_list(call, "filter"), flag_list(call, "exclude"));
     call->out = g_strdup(flag_text(call, "out"));
     call->operands = call->operands ?: g_new0(char *, 1);
     guint count = g_strv_length(call->operands);

@@ -42,14 +42,21 @@ static int complain(const GError *error) {
     return gate_ruling(&gate).status;
 }
 
+static void warn_of_unmatched(const char *flag, Globs set) {
+    for (guint i = 0; set.globs && set.globs[i]; i++)
+        if (!set.matched[i])
+            notice("warning: --%s '%s' matches nothing", flag, set.globs[i]);
+}
+
 static int invoke(const Command *command, char **argv) {
     g_auto(Invocation) call = {.command = command};
     g_autoptr(GError) error = NULL;
     if (!flags_parse(&call, argv, &error) || !command->run(&call, &error))
         return complain(error);
-    for (guint i = 0; call.filter && call.filter->globs[i]; i++)
-        if (!call.filter->matched[i])
-            notice("warning: --filter '%s' matches nothing", call.filter->globs[i]);
+    if (call.filter) {
+        warn_of_unmatched("filter", call.filter->wanted);
+        warn_of_unmatched("exclude", call.filter->excluded);
+    }
     return call.status;
 }
 

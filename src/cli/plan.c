@@ -1,13 +1,12 @@
 #include "cli/plan.h"
 
+#include "measure/suite_values.h"
 #include "source/asv.h"
 #include "source/project.h"
 #include "system/host.h"
 #include "system/name_set.h"
 
 #include <math.h>
-
-enum { MOST_THREADS = 4096 };
 
 #define EXEC_FLAGS "exec before-exec after-exec"
 

@@ -135,14 +135,17 @@ static void test_results(Comparison *comparison, guint cases) {
             result->usage[kind] =
                 judge_usage(result->before.benchmark, timed, kind, comparison->paired);
         result->by_cpu = is_timed_by_cpu(timed);
+        /* Between two logs, the margin may be there to cover the machine's drift. */
+        result->margin = fmax(margin_for(result->after.benchmark, comparison->margin),
+                              comparison->paired ? 0 : comparison->margin);
         if (result->verdict == VERDICT_INCONCLUSIVE) {
             if (comparison->paired)
-                judge_paired(result->after.benchmark, cases, comparison->margin, result,
+                judge_paired(result->after.benchmark, cases, result->margin, result,
                              comparison->warnings);
             else
-                judge_unpaired(cases, comparison->margin, result);
+                judge_unpaired(cases, result->margin, result);
             result->p_mann_whitney = rank_test(result);
-            accepted_judge(result, comparison->margin, comparison->warnings);
+            accepted_judge(result, result->margin, comparison->warnings);
         }
         comparison->counts[result->verdict]++;
         if (isfinite(log(result->ratio))) {
@@ -158,7 +161,7 @@ static bool judge_matches(Comparison *comparison, const GArray *matches, const F
     double cases = 0;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        if (!benchmark_matches(match->before, filter) && !benchmark_matches(match->after, filter))
+        if (!pair_matches(match->before, match->after, filter))
             continue;
         Result result = classify(match);
         cases += result.verdict == VERDICT_INCONCLUSIVE;

@@ -171,5 +171,5 @@ bool goal_is_met(Goal goal, const Benchmark *before, const Benchmark *after) {
     if (rounds >= goal.most || rounds < goal.least || !is_look(rounds))
         return rounds >= goal.most;
     return (goal.seconds > 0 && seconds_spent(before) + seconds_spent(after) >= goal.seconds) ||
-           paired_is_decided(after, goal.sharing, goal.margin);
+           paired_is_decided(after, goal.sharing, margin_for(after, goal.margin));
 }

@@ -23,7 +23,7 @@ bool paired_is_decided(const Benchmark *after, guint cases, double margin);
 
 /* When a case has had enough paired rounds. */
 typedef struct {
-    double margin;
+    double margin;     /* unless the case has its own */
     guint sharing;     /* how many cases share the 5% chance of a false flag */
     guint least, most; /* between these, it stops at the first look at which it is decided... */
     double seconds;    /* ...or, unless this is 0, at which its rounds have taken this long */

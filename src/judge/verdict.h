@@ -41,7 +41,8 @@ typedef struct {
     double ratio, low, high; /* with the plain 95% interval */
     double corrected_low, corrected_high; /* for the number of cases and of looks */
     double p_mann_whitney;
-    bool excused; /* it is within an accepted slowdown; `reason` then explains a slower one too */
+    double margin; /* its own, or else the comparison's */
+    bool excused;  /* it is within an accepted slowdown; `reason` then explains a slower one too */
     Summary before, after;
     Usage usage[USAGE_KINDS];
     bool by_cpu; /* its times are CPU times */

@@ -39,25 +39,26 @@ void gather_warnings(const Record *record, const char *label, const Filter *filt
 }
 
 void warn_of_noise(Comparison *comparison) {
-    /* The correction for looks about doubles a paired interval. */
-    double bearable = log1p(comparison->paired ? comparison->margin / 2 : comparison->margin);
-    double widest = 0;
+    double widest = 0, margin = 0;
     guint noisy = 0;
     for (guint i = 0; i < comparison->results->len; i++) {
         const Result *result = &g_array_index(comparison->results, Result, i);
+        /* The correction for looks about doubles a paired interval. */
+        double bearable = log1p(comparison->paired ? result->margin / 2 : result->margin);
         double reach = log(result->high / result->low) / 2;
         if (result->verdict != VERDICT_INCONCLUSIVE || !(reach > bearable) ||
             MIN(result->before.samples, result->after.samples) < PAIRED_FIRST_LOOK)
             continue;
         noisy++;
+        margin = fmax(margin, result->margin);
         widest = fmax(widest, reach);
     }
     if (noisy)
         warnings_add(comparison->warnings, "noisy", NULL,
                      "%s too noisy for a margin of %g%%: %u of %u stayed inconclusive, with "
                      "intervals up to ±%.1f%%; try a quieter machine, %s or a wider --margin",
-                     comparison->paired ? "the machine is" : "the times are",
-                     100 * comparison->margin, noisy, comparison->results->len, 100 * expm1(widest),
+                     comparison->paired ? "the machine is" : "the times are", 100 * margin, noisy,
+                     comparison->results->len, 100 * expm1(widest),
                      comparison->paired ? "a larger --budget" : "more runs");
 }
 
@@ -70,14 +71,13 @@ double large_loss(const Benchmark *after, double margin) {
                       totals = sorted_samples(after, LOG_TOTAL_RATIOS);
     double ratio = exp(fmax(trimmed_mean(values_of(medians), medians->len, MEDIANS_TRIM).value,
                             trimmed_mean(values_of(totals), totals->len, TOTALS_TRIM).value));
-    return is_large_loss(ratio, margin) ? ratio : 0;
+    return is_large_loss(ratio, margin_for(after, margin)) ? ratio : 0;
 }
 
 void warn_of_unconfirmed(Comparison *comparison) {
     for (guint i = 0; comparison->paired && i < comparison->results->len; i++) {
         const Result *result = &g_array_index(comparison->results, Result, i);
-        if (result->verdict == VERDICT_INCONCLUSIVE &&
-            is_large_loss(result->ratio, comparison->margin))
+        if (result->verdict == VERDICT_INCONCLUSIVE && is_large_loss(result->ratio, result->margin))
             warnings_add(
                 comparison->warnings, "unconfirmed", result->name,
                 "it seems to take %.2f times as long, but its rounds (%u) do not confirm that, so "

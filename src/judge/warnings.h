@@ -16,7 +16,8 @@ void warn_of_noise(Comparison *comparison);
 /* Checks a log's own credibility: adds an `implausible` warning for each impossible figure. */
 void audit_side(const Side *side, GPtrArray *warnings);
 
-/* The ratio that a paired case's rounds suggest so far, if that is a large loss; otherwise 0. */
+/* The ratio that a paired case's rounds suggest so far, if that is a large loss; otherwise 0.
+ * `margin` is the run's. */
 double large_loss(const Benchmark *after, double margin);
 
 /* Adds an `unconfirmed` warning for each paired case that stayed inconclusive with such a ratio. */

@@ -23,6 +23,8 @@ static const CaseField case_fields[] = {
     {"stored-ns", offsetof(Benchmark, stored_ns)},
     {"ratio-rounding", offsetof(Benchmark, ratio_rounding)},
     {"accepted", offsetof(Benchmark, accepted)},
+    {"margin", offsetof(Benchmark, margin)},
+    {"threads", offsetof(Benchmark, threads)},
     {"mean-ns", offsetof(Benchmark, aggregate.mean_ns)},
     {"median-ns", offsetof(Benchmark, aggregate.median_ns)},
     {"stddev-ns", offsetof(Benchmark, aggregate.stddev_ns)},

@@ -140,6 +140,8 @@ Benchmark *side_benchmark(Side *side, const char *name) {
         .stored_ns = NAN,
         .ratio_rounding = NAN,
         .accepted = NAN,
+        .margin = NAN,
+        .threads = NAN,
     };
     g_ptr_array_add(side->benchmarks, benchmark);
     g_hash_table_insert(side->benchmarks_by_name, benchmark->name, benchmark);
@@ -159,6 +161,10 @@ void side_add_copy(Side *side, const Benchmark *original) {
     copy->samples =
         g_array_append_vals(blank.samples, original->samples->data, original->samples->len);
     copy->values = g_array_append_vals(blank.values, original->values->data, original->values->len);
+}
+
+double margin_for(const Benchmark *benchmark, double margin) {
+    return benchmark && benchmark->margin > 0 ? benchmark->margin : margin;
 }
 
 const char *inputs_name(Inputs inputs) {

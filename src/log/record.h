@@ -74,7 +74,11 @@ typedef struct {
      * where the acceptance is spent. */
     double accepted;
     const char *accepted_for;
+    double margin, threads; /* where its line of the suite sets its own */
 } Benchmark;
+
+/* The margin that holds for a case, which may be NULL, in a run that has this one. */
+double margin_for(const Benchmark *benchmark, double margin);
 
 typedef struct {
     char *key, *value;

@@ -1,6 +1,7 @@
 #include "measure/suite.h"
 
 #include "measure/quoted.h"
+#include "measure/suite_values.h"
 #include "system/name_set.h"
 #include "worker/protocol.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     Suite *suite;
     GHashTable *by_name;
     guint line;
+    LineFlags flags; /* of that line */
 } Parser;
 
 typedef struct {
@@ -35,16 +37,19 @@ void suite_free(Suite *suite) {
     g_free(suite);
 }
 
-static bool add_case(Parser *parser, const char *text, const char *alias, GError **error) {
+static bool add_case(Parser *parser, const char *text, const char *threads, const char *alias,
+                     GError **error) {
     if (parser->suite->cases->len == SUITE_MAX_CASES)
         return fail(error, "a suite holds at most %d cases", SUITE_MAX_CASES);
     /* Go's tools take a final -digits for a count of processors. */
     const char *minus = strrchr(text, '-');
     bool looks_counted = minus && minus[1] && !minus[1 + strspn(minus + 1, "0123456789")];
-    g_autofree char *name =
-        g_strdelimit(g_strconcat(text, looks_counted ? "/" : "", NULL), " ", '/');
+    const char *ending = threads ? "/threads=" : looks_counted ? "/" : "";
+    g_autofree char *name = g_strdelimit(g_strconcat(text, ending, threads, NULL), " ", '/');
     Case *item = g_new(Case, 1);
-    *item = (Case){quoted_unseal(name), quoted_unseal(text), g_strdup(alias), parser->line};
+    *item = (Case){quoted_unseal(name),  quoted_unseal(text),
+                   g_strdup(alias),      parser->line,
+                   parser->flags.margin, threads ? (int)g_ascii_strtoll(threads, NULL, 10) : 0};
     g_ptr_array_add(parser->suite->cases, item);
     if (strlen(item->text) >= TEXT_SIZE)
         return fail(error, "a case is at most %d characters long", TEXT_SIZE - 1);
@@ -54,11 +59,22 @@ static bool add_case(Parser *parser, const char *text, const char *alias, GError
     return g_hash_table_insert(parser->by_name, item->name, item);
 }
 
+static bool add_at_each_count(Parser *parser, const char *text, const char *alias, GError **error) {
+    char **threads = parser->flags.threads;
+    if (!threads)
+        return add_case(parser, text, NULL, alias, error);
+    if (alias && threads[1])
+        return fail(error, "an alias names one case, but --threads has a list");
+    while (*threads && add_case(parser, text, *threads, alias, error))
+        threads++;
+    return !*threads;
+}
+
 /* Adds every combination of the choices, the last varying fastest. */
 static bool expand(Parser *parser, const char *text, const Choice *choices, int count,
                    const char *alias, GError **error) {
     if (count == 0)
-        return add_case(parser, text, alias, error);
+        return add_at_each_count(parser, text, alias, error);
     if (alias && choices->values[1])
         return fail(error, "an alias names one case, but %s has a list", choices->key);
     for (char **value = choices->values; *value; value++) {
@@ -84,11 +100,11 @@ static bool split_choice(char *word, Choice *choice, GError **error) {
                         "separator or leading zero",
                         word, equals + 1);
     }
-    return true;
+    return expand_ranges(&choice->values, word, SUITE_MAX_CASES, error);
 }
 
 static bool parse_cases(Parser *parser, char **words, GError **error) {
-    if (strchr(words[0], '='))
+    if (strchr(words[0], '=') || g_str_has_prefix(words[0], "--"))
         return fail(error, "a line starts with an operator's name, not '%s'", words[0]);
     Choice choices[ABBA_MAX_PARAMETERS] = {0};
     const char *alias = NULL;
@@ -97,6 +113,10 @@ static bool parse_cases(Parser *parser, char **words, GError **error) {
     for (char **word = words; fine && *word; word++) {
         if (word != words && g_ascii_strncasecmp(*word, "alias=", 6) == 0 && (*word)[6]) {
             alias = *word + 6;
+            continue;
+        }
+        if (g_str_has_prefix(*word, "--")) {
+            fine = take_line_flag(&word, &parser->flags, error);
             continue;
         }
         for (char *c = *word; *c; c++)
@@ -115,6 +135,8 @@ static bool parse_cases(Parser *parser, char **words, GError **error) {
     fine = fine && expand(parser, words[0], choices, count, alias, error);
     for (int i = 0; i < count; i++)
         g_strfreev(choices[i].values);
+    g_strfreev(parser->flags.threads);
+    parser->flags = (LineFlags){0};
     return fine;
 }
 
@@ -164,7 +186,7 @@ static bool parse_line(Parser *parser, const char *line, gsize length, GError **
 
 static bool parse_lines(Suite *suite, const char *text, gsize length, GError **error) {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    Parser parser = {suite, by_name, 1};
+    Parser parser = {.suite = suite, .by_name = by_name, .line = 1};
     for (gsize start = 0, end = 0; start < length; start = end + 1, parser.line++) {
         for (end = start; end < length && text[end] != '\n' && text[end] != '\r';)
             end++;

@@ -4,7 +4,7 @@ FUZZ_OUT = build/fuzz
 FUZZ_RUNS = 20000
 FUZZ_SEED = 1
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ_OUT)/%.o,tests/fuzz/readers.c src/measure/suite.c \
+FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ_OUT)/%.o,tests/fuzz/readers.c src/measure/suite.c src/measure/suite_values.c \
   src/system/name_set.c $(filter src/log/%,$(TOOL_SOURCES)))
 
 $(FUZZ_OUT)/%.o: %.c tests/fuzz/build.mk

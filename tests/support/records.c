@@ -64,7 +64,7 @@ void add_round(Benchmark *after, double ns, gint64 calls, double typical, double
 const Filter *only(const char *glob) {
     static GSList *kept;
     char **globs = g_strdupv((char *[]){(char *)glob, NULL});
-    kept = g_slist_prepend(kept, filter_new(globs));
+    kept = g_slist_prepend(kept, filter_new(globs, NULL));
     return kept->data;
 }
 

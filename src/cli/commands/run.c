@@ -51,8 +51,8 @@ static bool run_main(Invocation *call, GError **error) {
     if (!flag_text(call, "output") == !baseline)
         return fail(error, "give either -o LOG or --baseline; see `abba run --help`");
     if (baseline && first_given(call, "side filter"))
-        return fail(error, "a baseline is the whole suite on the working tree: drop --side and "
-                           "--filter. To accept a "
+        return fail(error, "a baseline is the whole suite on the working tree: drop --side, "
+                           "--filter and --exclude. To accept a "
                            "slowdown of some cases, use `abba perf --filter GLOB --accept REASON`");
     if (!baseline)
         ignore_flags(call, "fresh", "only a baseline keeps earlier times");

@@ -125,7 +125,7 @@ static void warn_if_won_back(const Search *search) {
     const Series *series = search->series;
     for (guint i = 0; i < series->findings->len; i++) {
         const Finding *finding = series_finding(series, i);
-        if (finding->change.low > series->overall.high * (1 + search->prober->goal.margin))
+        if (finding->change.low > series->overall.high * (1 + series->margin))
             warnings_add(search->warnings, "won-back", series->name,
                          "%s lost more than the whole range did, so other commits won time back; "
                          "`abba history` shows them",

@@ -14,7 +14,7 @@ static Match pair(const Survey *survey, const Series *series, Revision *before, 
 
 /* Later questions may have added rounds to a pair. Leaving those out makes a second run ask the
  * questions that the first did. */
-static void take_point(const Survey *survey, Point *point, Match match) {
+static void take_point(const Survey *survey, Point *point, Match match, double margin) {
     if (match_ended(match)) {
         point_end(point, match_ending(match));
         return;
@@ -22,7 +22,7 @@ static void take_point(const Survey *survey, Point *point, Match match) {
     Benchmark first = *match.after;
     g_autoptr(GArray) samples = first.samples = g_array_copy(first.samples);
     g_array_set_size(samples, MIN(samples->len, survey->rounds));
-    point->change = rounds_estimate(&first, survey->prober->goal.margin);
+    point->change = rounds_estimate(&first, margin);
     point->ns = summarize(&first).median_ns;
     point->samples = samples->len;
 }
@@ -50,7 +50,7 @@ static Series *survey_point(const Survey *survey, Series *series, guint index) {
         }
         match = alone;
     }
-    take_point(survey, series_point(series, index), match);
+    take_point(survey, series_point(series, index), match, series->margin);
     return series;
 }
 

@@ -67,6 +67,8 @@ static void add_series(Timeline *timeline, const GPtrArray *logs, const char *na
     for (guint i = 0; i < series->points->len; i++) {
         const Benchmark *benchmark = find_in(logs, i, name);
         timed += benchmark && benchmark->outcome == OUTCOME_TIMED;
+        if (benchmark)
+            series->margin = fmax(margin_for(benchmark, 0), timeline->margin);
     }
     double origin = NAN;
     for (guint i = 0; i < series->points->len; i++) {

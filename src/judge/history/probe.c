@@ -16,16 +16,16 @@ Estimate rounds_estimate(const Benchmark *after, double margin) {
     return is_flag(rule_verdict(rule, estimate_difference(medians, totals))) ? totals : medians;
 }
 
-static Change change_of(const Prober *prober, Match match) {
+static Change change_of(Goal goal, Match match) {
     if (match_ended(match)) {
         bool failed =
             match.before->outcome == OUTCOME_FAILED || match.after->outcome == OUTCOME_FAILED;
         return change_from((Estimate){NAN, NAN, 0}, failed ? VERDICT_FAILED : VERDICT_SKIPPED);
     }
     Result result = {0};
-    judge_paired(match.after, prober->goal.sharing, prober->goal.margin, &result, NULL);
+    judge_paired(match.after, goal.sharing, goal.margin, &result, NULL);
     g_free(result.reason);
-    return (Change){result.verdict, rounds_estimate(match.after, prober->goal.margin),
+    return (Change){result.verdict, rounds_estimate(match.after, goal.margin),
                     result.ratio,   result.low,
                     result.high,    match.after->samples->len};
 }
@@ -33,6 +33,8 @@ static Change change_of(const Prober *prober, Match match) {
 Probe probe_points(const Prober *prober, const Series *series, guint from, guint to) {
     Revision *before = series_point(series, from)->revision;
     Revision *after = series_point(series, to)->revision;
-    Match match = prober->pair(prober->context, series->name, before, after, prober->goal);
-    return (Probe){change_of(prober, match), match};
+    Goal goal = prober->goal;
+    goal.margin = series->margin;
+    Match match = prober->pair(prober->context, series->name, before, after, goal);
+    return (Probe){change_of(goal, match), match};
 }

@@ -41,7 +41,7 @@ static bool try_gap(Inquiry *inquiry, guint gap) {
     inquiry->direct[gap] = change.estimate.value;
     if (is_flag(change.verdict))
         add_step(levels, gap, FINDING_STEP, change);
-    else if (stands_out(change.estimate, inquiry->prober->goal.margin))
+    else if (stands_out(change.estimate, levels->series->margin))
         add_step(levels, gap, FINDING_UNDECIDED, change);
     return levels->cuts[gap];
 }
@@ -51,7 +51,7 @@ static bool try_boundary(Inquiry *inquiry, guint segment) {
     const Levels *levels = inquiry->levels;
     size_t boundary = levels->segments[segment].first;
     double jump = levels_change(levels, segment - 1, segment).value;
-    if (levels->cuts[boundary] || fabs(jump) < log1p(inquiry->prober->goal.margin / 2))
+    if (levels->cuts[boundary] || fabs(jump) < log1p(levels->series->margin / 2))
         return false;
     static const int offsets[] = {0, -1, 1, -2, 2, -3, 3};
     for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++) {
@@ -71,7 +71,7 @@ static void confirm_steps(Levels *levels, const Prober *prober) {
     Inquiry inquiry = {levels, prober, direct};
     for (guint gap = 1; gap < levels->count; gap++) {
         direct[gap] = NAN;
-        if (stands_out(across(levels, gap), prober->goal.margin / 2))
+        if (stands_out(across(levels, gap), levels->series->margin / 2))
             try_gap(&inquiry, gap);
     }
     for (bool cut = true; cut;) {
@@ -150,10 +150,10 @@ void judge_history(Timeline *timeline, const Prober *prober) {
         if (prober) {
             confirm_steps(&levels, &shared);
         } else {
-            drop_spikes(&levels, timeline->margin, timeline->warnings);
-            infer_steps(&levels, (Rule){timeline->margin, ALPHA / sharing, ALPHA});
+            drop_spikes(&levels, series->margin, timeline->warnings);
+            infer_steps(&levels, (Rule){series->margin, ALPHA / sharing, ALPHA});
         }
-        find_creep(&levels, prober ? &shared : NULL, timeline->margin, cases);
+        find_creep(&levels, prober ? &shared : NULL, series->margin, cases);
         set_overall(series, levels.scatter);
         unjudged += levels.count < 2 && series_is_compared(series);
     }

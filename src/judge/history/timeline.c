@@ -71,6 +71,7 @@ Series *timeline_add_series(Timeline *timeline, const char *name, Revision *anch
     Series *series = g_new(Series, 1);
     *series = (Series){
         .name = g_strdup(name),
+        .margin = margin_for(side_find(stored_side(timeline->setup), name), timeline->margin),
         .anchor = anchor,
         .points = g_array_new(FALSE, FALSE, sizeof(Point)),
         .findings = g_array_new(FALSE, FALSE, sizeof(Finding)),

@@ -54,6 +54,7 @@ typedef struct {
 /* One case, against one anchor. */
 typedef struct {
     char *name;
+    double margin; /* its own, or else the timeline's */
     Revision *anchor;
     Revision *merge;  /* on a merged branch, the merge that brought it in; otherwise NULL */
     GArray *points;   /* of Point, oldest first */
@@ -72,7 +73,7 @@ typedef struct {
     Revision *anchor;     /* NULL for logs */
     GPtrArray *series;    /* of Series */
     GPtrArray *warnings;  /* of Warning */
-    Record *setup;        /* one side, with the settings of the machine and the build */
+    Record *setup;        /* one side: the machine, the build, and the cases' own margins */
     bool by_date;         /* the logs are in the order of their dates, and not of their names */
     bool comparable, interrupted;
     guint pairs_measured, pairs_reused;

@@ -58,8 +58,11 @@ Pairs *pairs_new(const Plan *plan, SideRequest request, const char *parent, bool
         .names = g_ptr_array_new_with_free_func(g_free),
         .by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, pair_free),
     };
-    for (guint i = 0; plan->cases && i < plan->cases->len; i++)
-        g_ptr_array_add(pairs->names, case_name(plan->cases->pdata[i], request.devices ?: "cpu"));
+    for (guint i = 0; plan->cases && i < plan->cases->len; i++) {
+        const Case *item = plan->cases->pdata[i];
+        g_ptr_array_add(pairs->names, case_name(item, request.devices ?: "cpu"));
+        side_benchmark(stored_side(timeline->setup), pairs->names->pdata[i])->margin = item->margin;
+    }
     return pairs;
 }
 
@@ -167,6 +170,8 @@ static Match pair_revisions(void *context, const char *name, Revision *before, R
     Benchmark *const benchmarks[] = {side_benchmark(record_side(pair->record, 0), name),
                                      side_benchmark(record_side(pair->record, 1), name)};
     Match match = {benchmarks[0], benchmarks[1]};
+    /* Stored rounds stand, but the margin is that of today's suite. */
+    benchmarks[1]->margin = NAN;
     if (match_ended(match) || goal_is_met(goal, match.before, match.after))
         return match;
     Revision *const revisions[] = {before, after};

@@ -31,6 +31,8 @@ static void join_side(const LiveRun *run, Entry *entry, int side, const char *na
     benchmark->bytes = bytes > 0 ? bytes : NAN;
     benchmark->flops = work->flops > 0 ? work->flops : NAN;
     benchmark->stored_ns = stored_median(live, stored_name);
+    benchmark->margin = entry->item->margin > 0 ? entry->item->margin : NAN;
+    benchmark->threads = entry->item->threads ? (double)entry->item->threads : NAN;
     entry->work = *work;
     entry->buffer_bytes = answer->buffer_bytes;
     entry->task.name = benchmark->name;
@@ -78,6 +80,9 @@ static bool list_case(LiveRun *run, Entry *entry, const char *name, Worker *cons
                   reason);
         entry->run.sides[side]->lacking = refused[side];
     }
+    if (entry->item->threads && !g_strcmp0(run->plan.sweep, "threads"))
+        end_entry(entry, NO_SIDE, OUTCOME_SKIPPED,
+                  "its line sets the threads, so they cannot vary");
     skip_if_too_large(entry, (double)answers[refused[last] ? 0 : last]->buffer_bytes,
                       ((Modules *)run->state)->free_memory);
     bool excused = run->plan.skip_lacking || answers[last]->status == STATUS_UNKNOWN_OPERATOR;

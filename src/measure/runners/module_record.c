@@ -43,6 +43,8 @@ static void warn_of_oversubscription(const LiveRun *run) {
     int threads = run->sides[0]->targets[0].job_side.threads;
     for (char **step = run->plan.steps; step && *step; step++)
         threads = MAX(threads, (int)g_ascii_strtoll(*step, NULL, 10));
+    for (guint i = 0; i < run->plan.cases->len; i++)
+        threads = MAX(threads, ((const Case *)run->plan.cases->pdata[i])->threads);
     if (threads > host_cpus())
         warnings_add(run->warnings, "threads", NULL,
                      "%d threads exceed the %g CPUs that this process may use (affinity and "

@@ -17,6 +17,7 @@ const Target *target_of(const LiveRun *run, const Entry *entry, int side) {
 
 JobSide job_side(const LiveRun *run, const Entry *entry, int side) {
     JobSide wanted = target_of(run, entry, side)->job_side;
+    wanted.threads = entry->item->threads ?: wanted.threads;
     const char *sweep = run->plan.sweep,
                *value = sweep ? run->plan.steps[side ? entry->step : 0] : NULL;
     if (sweep && g_str_equal(sweep, "isa"))
@@ -266,7 +267,8 @@ static bool probe(LiveRun *run, Entry *entry, GError **error) {
     Benchmark *before = benchmark_of(entry, 0), *after = benchmark_of(entry, 1);
     while (!after->alone && is_timed(entry)) {
         bool dear = entry->task.next_seconds > DEAR_SECONDS;
-        Interference found = weigh_interference(after, entry->probes, run->plan.goal.margin, dear);
+        Interference found = weigh_interference(after, entry->probes,
+                                                margin_for(after, run->plan.goal.margin), dear);
         if (found == INTERFERENCE_NONE ||
             (found == INTERFERENCE_UNLIKELY && entry->task.next_seconds > TOO_DEAR_SECONDS))
             break;

@@ -40,8 +40,7 @@ bool add_own_cases(LiveRun *run, const Side *const *listed, gsize size, GError *
     for (guint i = 0; matches && i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
         name = (match->after ?: match->before)->name;
-        if (!benchmark_matches(match->before, plan->filter) &&
-            !benchmark_matches(match->after, plan->filter))
+        if (!pair_matches(match->before, match->after, plan->filter))
             continue;
         guint owner = plan->shard.count ? shard_owner(taken, plan->shard.count) : 0;
         taken++;

@@ -114,7 +114,7 @@ static bool add_chosen(Pairing *pairing, const Printout *printouts, GError **err
         return false;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        if (benchmark_matches(match->before, filter) || benchmark_matches(match->after, filter))
+        if (pair_matches(match->before, match->after, filter))
             add_match(pairing, name_of(match), *match, printouts);
     }
     run->plan.goal.sharing = pairing->shared_elsewhere;

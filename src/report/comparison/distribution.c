@@ -53,7 +53,7 @@ static void add_row(Chart *chart, guint row) {
     if (is_flag(result->verdict))
         finding = format_text("%s, %s", format_change(result->ratio).text, verdict);
     else if (result->verdict == VERDICT_SAME)
-        finding = format_text("%s, within ±%g%%", verdict, 100 * chart->comparison->margin);
+        finding = format_text("%s, within ±%g%%", verdict, 100 * result->margin);
     chart_push_figures(chart, "finding", finding.text);
     for (int after = 0; after < 2; after++) {
         const Summary *side = side_of(result, after);

@@ -15,15 +15,14 @@ static void set_axis(Chart *chart) {
         const Result *result = chart->results->pdata[i];
         if (!isfinite(log(result->ratio)))
             continue;
-        low = fmin(low, log(result->ratio));
-        high = fmax(high, log(result->ratio));
+        low = fmin(low, fmin(log(result->ratio), -log1p(result->margin)));
+        high = fmax(high, fmax(log(result->ratio), log1p(result->margin)));
         lowest = fmin(lowest, log(result->low));
         highest = fmax(highest, log(result->high));
     }
     double reach = fmax(high - low, log(1.2));
     chart_axis(chart, fmin(low, fmax(lowest, low - reach)),
                fmax(high, fmin(highest, high + reach)));
-    figure_number(chart->figure, "margin", margin);
 }
 
 /* "50.75 → 46.74 ms" */
@@ -49,6 +48,7 @@ static void add_row(Chart *chart, guint row) {
                        chart->comparison->paired ? rounds.text
                                                  : phrase_p(chart->comparison, result).text);
     figure_push_number(chart->figure, "estimate", log(result->ratio));
+    figure_push_number(chart->figure, "margin", log1p(result->margin));
     figure_push_number(chart->figure, "low", log(result->low));
     figure_push_number(chart->figure, "high", log(result->high));
 }
@@ -68,7 +68,11 @@ static void add_words(Chart *chart) {
                                                 *samples.text ? "  ·  " : "", counts);
     chart_titles(chart, NULL, subtitle);
     figure_number(chart->figure, "paired", comparison->paired);
-    figure_string(chart->figure, "band", format_text("±%g%%", 100 * comparison->margin).text);
+    bool varies = false;
+    for (guint row = 0; row < chart->results->len; row++)
+        varies |= ((const Result *)chart->results->pdata[row])->margin != comparison->margin;
+    figure_string(chart->figure, "band",
+                  varies ? "margins" : format_text("±%g%%", 100 * comparison->margin).text);
 }
 
 Figure *forest_figure(const void *subject) {

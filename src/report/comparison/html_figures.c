@@ -81,11 +81,12 @@ void sketch_change(GString *out, ChangeAxis axis, const Result *result) {
     g_autoptr(GArray) rounds = sorted_samples(result->after.benchmark, LOG_MEDIAN_RATIOS);
     for (guint i = 0; i < rounds->len; i++)
         g_array_index(rounds, double, i) = change_x(axis, values_of(rounds)[i]);
+    double margin = log1p(result->margin);
     int line = rounds->len ? INTERVAL_LINE : HEIGHT / 2;
     begin_svg(out, HEIGHT, "the change against the margin");
     g_string_append_printf(out, "<path class=\"band\" d=\"M%.1f 0H%.1fV%dH%.1fz\"/>",
-                           change_x(axis, -axis.margin), change_x(axis, axis.margin), HEIGHT,
-                           change_x(axis, -axis.margin));
+                           change_x(axis, -margin), change_x(axis, margin), HEIGHT,
+                           change_x(axis, -margin));
     g_string_append_printf(out, "<path class=\"zero\" d=\"M%d 0V%d\"/>", WIDTH / 2, HEIGHT);
     if (rounds->len)
         add_marks(out, "rounds", rounds, ROUNDS_LINE);

@@ -16,6 +16,8 @@ static void put_result(json_object *object, const Result *result) {
     json_put_number(object, "corrected_low", result->corrected_low);
     json_put_number(object, "corrected_high", result->corrected_high);
     json_put_number(object, "p_mann_whitney", result->p_mann_whitney);
+    json_put_number(object, "margin", result->margin);
+    json_put_number(object, "threads", after ? after->threads : NAN);
     json_put_number(object, "stored_ns", before ? before->stored_ns : NAN);
     json_put_number(object, "accepted_ratio", after ? after->accepted : NAN);
     json_put_string(object, "accepted_for", after ? after->accepted_for : NULL);

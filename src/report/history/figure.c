@@ -91,7 +91,7 @@ Figure *timeline_figure(const void *subject) {
             g_strconcat(shown.names->pdata[i], series->merge ? ", inside merge " : NULL,
                         series->merge ? series->merge->label : NULL, NULL);
         figure_push_string(figure, "name", name);
-        add_points(figure, series, i + 1, timeline->margin);
+        add_points(figure, series, i + 1, series->margin);
         add_tics(figure, series, i + 1);
         marks += add_marks(figure, series, i + 1);
     }

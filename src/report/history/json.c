@@ -33,6 +33,7 @@ static void put_point(json_object *object, const Point *point) {
 
 static void put_series(json_object *object, const Series *series, bool bisection) {
     json_put_string(object, "name", series->name);
+    json_put_number(object, "margin", series->margin);
     put_id(object, "anchor", series->anchor);
     put_id(object, "merge", series->merge);
     json_put_string(object, "verdict", bisection ? verdict_name(series->overall.verdict) : NULL);

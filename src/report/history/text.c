@@ -100,7 +100,7 @@ static void add_cases(Document *document, const Timeline *timeline) {
     for (guint i = 0; i < timeline->series->len; i++) {
         const Series *series = timeline->series->pdata[i];
         Change overall = series->overall;
-        g_autofree char *trend = bisection ? NULL : draw_trend(series, timeline->margin);
+        g_autofree char *trend = bisection ? NULL : draw_trend(series, series->margin);
         TABLE_ADD(table, shown.names->pdata[i], series->merge ? series->merge->label : NULL,
                   format_time(latest_ns(series)).text, format_change(overall.ratio).text,
                   format_interval(overall.low, overall.high).text,
@@ -207,6 +207,13 @@ static void list_skipped(Document *document, const Timeline *timeline) {
 }
 
 static void add_method(Document *document, const Timeline *timeline) {
+    document_break(document);
+    for (guint i = 0; i < timeline->series->len; i++) {
+        const Series *series = timeline->series->pdata[i];
+        if (series->margin != timeline->margin && !series->merge)
+            document_item(document, "margin", series->name,
+                          format_text("%g%%", 100 * series->margin).text);
+    }
     if (timeline->kind == TIMELINE_LOGS)
         document_paragraph(document,
                            "Unpaired logs, in the order of their %s, with a margin of %g%%. A "

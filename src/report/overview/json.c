@@ -6,6 +6,7 @@ static void put_benchmark(json_object *object, const Summary *summary) {
     json_put_string(object, "name", benchmark->name);
     json_put_string(object, "outcome", phrase_outcome(benchmark->outcome));
     json_put_string(object, "reason", benchmark->reason);
+    json_put_number(object, "threads", benchmark->threads);
     json_put_summary(object, summary);
 }
 

@@ -68,7 +68,9 @@ Text phrase_verdict(const Result *result, GHashTable *implausible) {
     const Benchmark *before = result->before.benchmark;
     bool doubted = g_hash_table_contains(implausible, result->name) ||
                    (before && g_hash_table_contains(implausible, before->name));
-    return format_text("%s%s%s", verdict_name(result->verdict),
+    bool own = result->after.benchmark && result->margin == result->after.benchmark->margin;
+    return format_text("%s%s%s%s", verdict_name(result->verdict),
+                       own ? format_text(" (margin %g%%)", 100 * result->margin).text : "",
                        result->excused ? " (accepted)" : "", doubted ? " (implausible)" : "");
 }
 
@@ -105,7 +107,12 @@ char *phrase_headline(const Comparison *comparison, const Result *first, const c
         return g_strdup_printf("%s, checked and timed", format_count(alike, "new case").text);
     if (first->verdict != VERDICT_SAME)
         return g_strdup("Nothing was compared");
-    return g_strdup_printf("No change as large as %g%% in %s", 100 * comparison->margin,
+    double widest = 0;
+    for (guint i = 0; i < total; i++) {
+        const Result *result = &g_array_index(comparison->results, Result, i);
+        widest = result->verdict == VERDICT_SAME ? fmax(widest, result->margin) : widest;
+    }
+    return g_strdup_printf("No change as large as %g%% in %s", 100 * widest,
                            format_count(alike, "case").text);
 }
 
@@ -142,14 +149,19 @@ static void append_manners(GString *note, const Comparison *comparison) {
         [INPUTS_REPEATED] = "repeated inputs that cannot be replaced cheaply between calls",
         [INPUTS_ONE] = "repeated one input, as asked",
         [INPUTS_COUNT] = "ran each side in its own process, since sharing one moved the ratio"};
-    guint counts[INPUTS_COUNT + 1] = {0};
+    guint counts[INPUTS_COUNT + 1] = {0}, threaded = 0;
     for (guint i = 0; i < comparison->results->len; i++) {
         const Result *result = &g_array_index(comparison->results, Result, i);
         if (!isfinite(result->ratio))
             continue;
         counts[result->after.benchmark->inputs]++;
         counts[INPUTS_COUNT] += result->after.benchmark->alone;
+        threaded += result->after.benchmark->threads > 0;
     }
+    if (threaded)
+        g_string_append_printf(note, " %s ran on the threads in %s.",
+                               format_count(threaded, "case").text,
+                               threaded > 1 ? "their names" : "its name");
     for (size_t i = 0; i < G_N_ELEMENTS(manners); i++)
         if (manners[i] && counts[i])
             g_string_append_printf(note, " %s %s.", format_count(counts[i], "case").text,
