@@ -5,7 +5,7 @@ FUZZ_RUNS = 20000
 FUZZ_SEED = 1
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ_OUT)/%.o,tests/fuzz/readers.c src/measure/suite.c src/measure/suite_values.c \
-  src/system/name_set.c $(filter src/log/%,$(TOOL_SOURCES)))
+  src/measure/quoted.c src/system/name_set.c $(filter src/log/%,$(TOOL_SOURCES)))
 
 $(FUZZ_OUT)/%.o: %.c tests/fuzz/build.mk
 	@mkdir -p $(@D)
