@@ -18,6 +18,7 @@ static void other_columns_are_the_name(void **state) {
          "f Threads=1=9 f Threads=2=5"},
         {"| time (us) | old | new |\n| f | 1 | 2 |\n", "f=1000 | f=2000"},
         {"Times in us:\n| op | old | new |\n| f | 1 | 2 |\n", "f=1000 | f=2000"},
+        {"Unit: us per call\n| op | old | new |\n| f | 1 | 2 |\n", "f=1000 | f=2000"},
         {"name,run,time (ns)\nf,1,9\nf,2,5\n", "f=9,5"},
         {"| op | n | time (ns) |\n| f | 1 | 1 |\n| | 2 | 2 |\n| g | 1 | 3 |\n| | 2 | 4 |\n",
          "f n=1=1 f n=2=2 g n=1=3 g n=2=4"},
@@ -45,6 +46,26 @@ static void titles_part_tables(void **state) {
                      "f (f32)=1 f (f64)=3 | f (f32)=2 f (f64)=4 [packages]"});
 }
 
+#define TABLE(time) "| op | time (ns) |\n|-|-|\n| f | " #time " |\n\n"
+
+static void untitled_tables_stay_apart(void **state) {
+    (void)state;
+    const char *apart = "f (table 1)=1 f (table 2)=3 | f (table 1)=2 f (table 2)=4 [packages]";
+    assert_readings({"Old\n" TABLE(1) TABLE(3) "New\n" TABLE(2) TABLE(4), apart},
+                    {"Run 1:\n" TABLE(1) "Run 2:\n" TABLE(3), "f=1,3"},
+                    {"Forward pass\n" TABLE(1) "Backward pass\n" TABLE(3),
+                     "f (Forward pass)=1 f (Backward pass)=3 [packages]"},
+                    {"name,time (ns)\nf,1\nname,time (ns)\nf,3\n", "f=1,3"},
+                    {TABLE(1) "| part | 2024 |\n|-|-|\n| g | 5 |\n", "f=1"});
+}
+
+static void no_row_is_lost_and_a_total_is_no_case(void **state) {
+    (void)state;
+    assert_readings({PAIR "A  1ns  2ns\nsum  3ns  4ns\nTotal  4ns  6ns\n", "A=1 sum=3 | A=2 sum=4"},
+                    {PAIR "Total  4ns  6ns\n", "Total=4 | Total=6"}, {TABLE(１２．５), "f=12.5"},
+                    {"| op | time (ns) |\n| f | 1 |\n| g | slow |\n", "f=1 [unread]"});
+}
+
 static void one_clock_is_kept(void **state) {
     (void)state;
     assert_readings({"name  old cpu/op  new cpu/op\nA  1ns  2ns\n\n" PAIR "A  3ns  4ns  ~\n\n"
@@ -68,6 +89,8 @@ static void doubt_is_refused_and_a_flag_settles_it(void **state) {
     const char *titled = "| op | 1.2 | 1.3 |\n| f | 2 ns | 4 ns |\n";
     const char *three = "| op | old | new A | new B |\n| f | 2 ns | 4 ns | 8 ns |\n";
     assert_hinted(&lone, {bare, "refused: --unit ms or --unit ops/s does): | f | 2 | 4 |"},
+                  {"With gcc:\n" ROW(1), "refused: columns or rows: With gcc:"},
+                  {"Hello\nIt needs 3 ms or so\n", "refused: formats: It needs 3 ms or so"},
                   {titled, "refused: --sides OLD,NEW"}, {three, "refused: --sides OLD,NEW"},
                   {"| op | avg old | avg new |\n| f | 2 | 4 |\n", "refused: --unit"},
                   {"| op | old (s) | new (s) |\n| f | 2m | 4 |\n", "refused: neither a time nor"},
@@ -92,6 +115,14 @@ static void a_lone_file_may_name_its_sides_otherwise(void **state) {
         {"small\nold: 2 ns\nnew: 1 ns\nlarge\nold: 4 ns\nnew: 8 ns\n",
          "time (small)=2 time (large)=4 | time (small)=1 time (large)=8 [sides packages]"},
         {"parse: 3 ns -> 2 ns\n", "parse=3 | parse=2"},
+        {"parse: 3 → 2 us (a third less).\n", "parse=3000 | parse=2000"},
+        {"Post: `1 ns`\nPre: `2 ns`\n", "time=2 | time=1 [sides]"},
+        {"With a cache: 1 ns\nWithout a cache: 2 ns\n", "a cache=2 | a cache=1 [sides]"},
+        {"main\nread it   2 ns\nsort took 4 ns\nbranch\nread it   1 ns\nsort took 3 ns\n",
+         "read it=2 sort=4 | read it=1 sort=3"},
+        {"Patch:\n" ROW(1) "No patch:\n" ROW(2), "BM_a=2 | BM_a=1"},
+        {"Optimized\n" ROW(1) "Non-optimized\n" ROW(2), "BM_a=2 | BM_a=1"},
+        {"| op | main | mine |\n| f | 2 ns  |  1 ns\n", "f=2 | f=1 [sides]"},
         {"Old\nf  3.5  4.5\nTotal: 9 s\nNew\nf  1.5  2.5\nTotal: 8 s\n",
          "refused: no header says"});
 }
@@ -197,6 +228,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_columns_are_the_name),
         cmocka_unit_test(titles_part_tables),
+        cmocka_unit_test(untitled_tables_stay_apart),
+        cmocka_unit_test(no_row_is_lost_and_a_total_is_no_case),
         cmocka_unit_test(one_clock_is_kept),
         cmocka_unit_test(a_label_is_next_to_its_table),
         cmocka_unit_test(doubt_is_refused_and_a_flag_settles_it),

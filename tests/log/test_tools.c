@@ -69,7 +69,7 @@ static void rust(void **state) {
         {CRITERION("2.0000") CHANGE "b  time:   [1.0 µs 2.0 µs 3.0 µs]\n", "a/new=2 b=2000"});
     assert_hinted(
         &lone, {CRITERION("2.0000") CHANGE, "a/new=4 | a/new=2"},
-        {CRITERION("3.0000") "and then\n" CRITERION("2.0000") CHANGE, "a/new=3,2 [mixed]"});
+        {CRITERION("3.0000") "and then\n" CRITERION("2.0000") CHANGE, "refused: one side only"});
 }
 
 static void java_and_cpp(void **state) {
@@ -98,6 +98,48 @@ static void java_and_cpp(void **state) {
          "a=5"});
 }
 
+#define RULE(mark) TEN(mark mark mark mark mark mark mark) "\n"
+#define TEN(text) text text text text text text text text text text
+#define CATCH(section)                                                                            \
+    RULE("-")                                                                                     \
+    "case\n  " section "\n" RULE("-") "a.cc:9\n" RULE(                                            \
+        ".") "benchmark name  samples  iterations  est run time\n  mean  low mean  high mean\n  " \
+             "std dev  low std dev  high std dev\n"
+#define CATCH_ROW(mean) \
+    "   10   5   4.1 ms \n   " mean "   1 ns   9 ns \n   3 ns   2 ns   4 ns \n   \n"
+#define NANOBENCH "| ns/cmp | cmp/s | err% | ins/cmp | cyc/cmp | total | new throughput\n"
+
+static void failures_and_sections(void **state) {
+    (void)state;
+    assert_readings(
+        {"test a ... FAILED\ntest b ... ignored\ntest c ... bench:  1,106.33 ns/iter (+/- 9.68)\n",
+         "a=failed c=1106.33"},
+        {CATCH("x") "f" CATCH_ROW("2 ns") "g   Benchmark failed (oh) \n" CATCH("y") "f" CATCH_ROW(
+             "3 ns"),
+         "f (case x)=2 g=failed f (case y)=3 [packages]"},
+        {CATCH("x") "a name that is too long   " TEN("    ") "\nto fit in one line or in" TEN(
+             "    ") "\ntwo lines or even in three" TEN("    ") "\nlines" CATCH_ROW("2 ns"),
+         "a name that is too long to fit in one line or in two lines or even in three lines=2"},
+        {NANOBENCH "| 5.00 | 2.00 | 0.5% | 9.00 | 8.00 | 0.01 | `a`\n| - | - | - | - | - | - | "
+                   ":boom: `b` (iterations overflow)\n",
+         "a=5 b=failed"},
+        {JMH "C.f 8 sample 90 7.000 ± NaN ns/op\nC.f:p0.50 8 sample 6.000 ns/op\nC.g  8  avgt  5  "
+             "≈ 10⁻⁴  ms/op\n",
+         "C.f 8=7 [unread]"});
+}
+
+static void compare_py_rounds_its_times(void **state) {
+    (void)state;
+    assert_readings({"BM_a<b, 3>   +0.0400   +0.0000   2   3   2   2\nBM_a<b, 3>_pvalue   0.1000   "
+                     "1.0000   U Test, Repetitions: 3 vs 3\n"
+                     "OVERALL_GEOMEAN   +0.0400   +0.0000   0   0   0   0\n",
+                     "BM_a<b, 3>=2 | BM_a<b, 3>=2.08 [unit]"},
+                    {"BM_a   -0.9999   -0.9999   900000   123   900000   123\n",
+                     "BM_a=900000 | BM_a=123 [unit]"},
+                    {"BM_a/8_mean   +0.0400   +0.0400   0   0   0   0\n",
+                     "BM_a/8=skipped | BM_a/8=skipped [unit unread unread]"});
+}
+
 static void python(void **state) {
     (void)state;
     assert_readings(
@@ -113,7 +155,17 @@ static void python(void **state) {
          "8=1000000 | 8=2000000"},
         {"[--- add ---]\n    |  cpu\n  8  |  1.0\nTimes are in microseconds (us).\n", "8=1000"},
         {"In [3]: %timeit f(x)\n2 µs ± 5 ns per loop (mean ± std. dev. of 7 runs, 10 loops each)\n",
-         "f(x)=2000"});
+         "f(x)=2000"},
+        {"[--- add ---]\n  |  old  |  new\n1 threads: ---\n  (a)  8  |  1.0 (! 12%)  |  2.0\n      "
+         " 9  |  3.0  |  4.0\n  (b)  8  |  5.0  |  6.0\n       9  |  7.0  |  8.0\nTimes are in "
+         "nanoseconds (ns).\n",
+         "(a) 8=1 (a) 9=3 (b) 8=5 (b) 9=7 | (a) 8=2 (a) 9=4 (b) 8=6 (b) 9=8"},
+        {"5 loops, best of 5: 2 nsec per loop  # <- PR\n5 loops, best of 5: 3 nsec per loop  # <- "
+         "main\n",
+         "time=3 | time=2"},
+        {"# before\njulia> @btime f()\n  4.7 ns (0 allocations: 0 bytes)\n# after\njulia> @btime "
+         "f()\n  1.9 ns (1 allocation: 16 bytes)\n",
+         "time=4.7 | time=1.9"});
 }
 
 static void assert_spread(const char *text, gint64 runs, double deviation_ns) {
@@ -183,6 +235,8 @@ int main(void) {
         cmocka_unit_test(hyperfine),
         cmocka_unit_test(rust),
         cmocka_unit_test(java_and_cpp),
+        cmocka_unit_test(failures_and_sections),
+        cmocka_unit_test(compare_py_rounds_its_times),
         cmocka_unit_test(python),
         cmocka_unit_test(a_spread_and_a_count_are_kept),
         cmocka_unit_test(the_report_says_what_was_read),

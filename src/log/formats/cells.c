@@ -71,7 +71,7 @@ static bool fit(Cells *cells, char **split, bool aligned) {
 
 /* Sets the name. Cells that may be measurements go in the package, which parts equal names. */
 static void read_name(const Cells *cells, Row *row) {
-    static GRegex *measured, *remark;
+    static GRegex *measured, *remark, *environment;
     Draft *draft = cells->draft;
     Layout *layout = cells->layout;
     g_autoptr(GString) name = g_string_new(cells->extra);
@@ -101,6 +101,14 @@ static void read_name(const Cells *cells, Row *row) {
             g_string_append_printf(name, "%s%s%s%s", name->len ? " " : "",
                                    plain ? "" : column->title, plain ? "" : "=", text);
     }
+    g_autoptr(GMatchInfo) match = NULL;
+    if (pattern_matches(&environment, "^\\(.+?\\)(?=  )", name->str, &match)) {
+        g_autofree char *text = g_match_info_fetch(match, 0);
+        layout->environment = draft_intern(draft, text);
+        g_string_erase(name, 0, (gssize)(strlen(text) + strspn(name->str + strlen(text), " ")));
+    }
+    if (layout->environment)
+        g_string_prepend(g_string_prepend(name, " "), layout->environment);
     /* nanobench wraps an unstable row's name in advice. */
     g_autofree char *bare =
         pattern_replace(&remark, "^(:wavy_dash: )?`|` \\(Unstable with .*", name->str, "");
@@ -141,11 +149,15 @@ static const char *read_time(const Cells *cells, int position, Row *row) {
     if (unit.ns == 0)
         unit = unit_named(cells->draft->reader->hints->unit ?: "");
     static GRegex *caption;
-    const char *title = cells->draft->section ?: "";
+    g_autoptr(GMatchInfo) match = NULL;
     if (unit.ns == 0 && layout->paired &&
-        pattern_matches(&caption, "(?i)\\b(time|timing|latency)s?( are)? (in |\\()\\S{1,12}s\\b",
-                        title, NULL))
-        unit = unit_in(title);
+        pattern_matches(&caption,
+                        "(?i)\\b(?:time|timing|latency|throughput|unit|mean|median|result)s?"
+                        "(?: are| is)?(?: in |: | \\((?:in )?)(?<unit>[^\\s(]{0,12}s)\\b",
+                        cells->draft->section ?: "", &match)) {
+        g_autofree char *named = pattern_group(match, "unit");
+        unit = unit_named(named);
+    }
     bool comma = layout->delimiter == ';';
     const char *spread = companion(cells, position, COLUMN_SPREAD),
                *calls = cell(cells, at[COLUMN_CALLS]);
@@ -186,6 +198,7 @@ static const char *add_rows(const Cells *cells, Tier tier) {
     const Layout *layout = cells->layout;
     Row base = {.tier = layout->paired ? TIER_COMPARISON : tier,
                 .format = layout->format,
+                .table = layout->paired || !layout->repeatable ? draft->tables : 0,
                 .confidence = layout->confidence};
     read_name(cells, &base);
     if (pattern_matches(&summary, "_(BigO|RMS|pvalue)$|(?i)^\\W*(overall_)?geo(metric)? ?mean\\W*$",
@@ -253,7 +266,7 @@ bool read_cells(Draft *draft, Layout *layout, const char *line, Tier tier, bool 
                   !*split[g_strv_length(split) - 1];
     if (titled)
         draft_prose(draft, (Heading){HEADING_TITLE, ROLE_NONE}, *split);
-    else if (tabular && (strpbrk(line, "0123456789") || (fits && *line == '"')))
+    else if (tabular && (strpbrk(line, "0123456789") || (fits && strchr("\"|", *line))))
         reader_reject(draft->reader, line, fault);
     else
         return false;

@@ -3,24 +3,36 @@
 #include "log/formats/formats.h"
 
 #define TIME "[\\d.,]+ ?[^\\s\\d]{0,3}s(?:ec)?"
-#define FIGURE "(?:\\d+m ?)?[\\d.,]+ ?(?:[^\\s\\d]{0,3}s|[a-z]*seconds|secs?|\\S+/s(?:ec)?)"
+#define NUMBER "(?:\\d+m ?)?[\\d.,]+ ?"
+#define UNIT "(?:[^\\s\\d]{0,3}s|[a-z]*seconds|[nmu]?secs?|\\S+/s(?:ec)?)"
+#define FIGURE NUMBER UNIT
 #define ASV "[\\d.]+\\S*s|failed|n/a"
+#define JMH " (thrpt|avgt|sample|ss) "
+#define END "[`*]*(?: +\\(.*\\))?\\.?(?= *\\n)"
+#define COMPARE_PY "\\.\\d{4}  +[-+]\\d"
 #define NEXT " *\\n\\s*"
 enum { WINDOW_LINES = 8, WINDOW_BYTES = 4096 };
 
 static const struct {
-    const char *key; /* the text holds this wherever the pattern fits */
+    const char *key; /* a quick pattern that the text holds wherever the other fits */
     const char *format, *pattern;
     double confidence;
     bool stray; /* it could be part of anything, so it counts only as a last resort */
 } patterns[] = {
-    {"Time (", "hyperfine's console, by wall time and not user or system time",
+    {"Time \\(", "hyperfine's console, by wall time and not user or system time",
      .pattern = "^(?:Benchmark #?(?<command>\\d+): (?<name>.+)" NEXT
                 ")?Time \\((?:mean|abs)[^)]*\\): +(?<time>" TIME "(?: ± +" TIME ")?).*(?:" NEXT
                 "Range .* (?<runs>\\d+) runs)?"},
     {"Summary", .pattern = "^Summary" NEXT ".* ran(?:" NEXT ".* times faster than .*)+"},
     {"bench:", "cargo bench, by ns/iter and not its range",
      .pattern = "^(?:test )?(?<name>\\S.*?) +(?:\\.\\.\\. )?bench: +(?<time>[\\d.,]+ ns)/iter.*"},
+    {"bench:", "cargo bench, by ns/iter and not its range",
+     .pattern = "^test (?<name>\\S+) +\\.\\.\\. (?<failed>FAILED)"},
+    {":boom:", "nanobench", .pattern = "^\\|.* :boom: `(?<name>.+)` \\((?<failed>.*)\\)"},
+    {COMPARE_PY, .pattern = "^.*_pvalue .* U Test.*|^OVERALL_GEOMEAN .*"},
+    {COMPARE_PY, "compare.py, by real time and not CPU time",
+     .pattern = "^(?<name>\\S.*?) +(?<share>[-+]\\d+\\.\\d{4}) +[-+]\\d+\\.\\d{4} +(?<time>\\d+) "
+                "+(?<after>\\d+) +\\d+ +\\d+(?= *\\n)"},
     {"time: ", "criterion, by its middle estimate",
      "^(?:(?<name>\\S.*?)(?<!:)\\s+)?time: +\\[(?<low>" TIME ") (?<time>" TIME ") " TIME
      "\\].*(?:" NEXT "thrpt: .*)?"
@@ -31,16 +43,21 @@ static const struct {
     {"time: ",
      .pattern =
          "^Benchmarking .*|^\\d+ \\([\\d.]+%\\) (?:low|high) .*|^(?:slope|mean|median) +\\[.*"},
-    {"/", .pattern = "^Benchmark .*Mode +(?:Cnt|Samples) +Score.*|^\\S+:\\S* "
-                     ".*\\b(?:thrpt|avgt|sample|ss)  .*"},
-    {"/", "JMH, by Score",
-     "^(?<name>\\S.*?) +(?<detail>thrpt|avgt|sample|ss) +(?:(?<runs>\\d+) +)?(?<time>\\d+[.,]\\d+)"
-     "(?: +(?:[^\\s\\d]+ +)?(?<spread>[\\d.,]+))? +(?<unit>\\S+/\\S+)(?= *\\n)",
+    {JMH, .pattern = "^Benchmark .*Mode +(?:Cnt|Samples) +Score.*|^\\S+:\\S* "
+                     ".*\\b(?:thrpt|avgt|sample|ss) .*"},
+    {JMH, "JMH, by Score",
+     "^(?<name>\\S.*?) +(?<mode>thrpt|avgt|sample|ss) +(?:(?<runs>\\d+) +)?"
+     "(?<time>\\d+[.,]\\d+|≈ \\S+)(?: +(?:[^\\s\\d]+ +)?(?:(?<spread>[\\d.,]+)|NaN|≈ \\S+))? "
+     "+(?<unit>\\S+/\\S+)(?= *\\n)",
      .confidence = 0.999},
     {"low mean", .pattern = "^benchmark name +samples .*\\n.*\\n.*std dev"},
+    {"low mean",
+     .pattern = "^(?<section>.+(?:\\n +\\S.*)*)\\n *-{60,}" NEXT ".+\\d\\)?" NEXT "\\.{60,}"},
     {"low mean", "Catch2, by the mean",
-     .pattern = "^(?<name>(?:\\S.{15,45}\\n *){0,2}?\\S.*?) +(?<runs>\\d+) +\\d+ +" TIME NEXT
-                "(?<time>" TIME ") +" TIME " +" TIME NEXT "(?<spread>" TIME ") .*"},
+     .pattern =
+         "^(?<name>(?:\\S.{14,44}\\S *\\n *){0,4}?\\S.*?) +(?:(?<failed>Benchmark failed .*)|"
+         "(?<runs>\\d+) +\\d+ +" TIME NEXT "(?<time>" TIME ") +" TIME " +" TIME NEXT
+         "(?<spread>" TIME ") .*)"},
     {"time_", "asv compare",
      .pattern =
          "^(?:[!x] +)?(?<time>" ASV ") +(?<after>" ASV ") +\\S+ +(?<name>[\\w.]*\\btime_.*)"},
@@ -51,27 +68,32 @@ static const struct {
      .pattern = "^(?:(?:In \\[\\d+\\]: )?%timeit (?<name>.+)" NEXT
                 ")?(?:\\d+ loops?, best of \\d+: )?(?<time>" TIME "(?: ± " TIME
                 ")?) per loop(?: \\(mean.* of (?<runs>\\d+) runs.*each\\))?(?= *\\n)"},
+    {" allocation", "Julia's @btime or @time",
+     .pattern = "^(?<time>" FIGURE ") \\([\\d.]+ (?:[kMG] )?allocations?\\b.*"},
     {"runs sampled", "Benchmark.js, by ops/sec",
      "^(?<name>\\S.*?) x (?<time>[\\d.,]+ ops/sec ±[\\d.]+%) \\((?<runs>\\d+) runs sampled\\)",
      .confidence = 0.95},
     {"real", "the shell's time, by real and not user or sys",
      .pattern = "^real\\s+(?<time>\\d+m[\\d.,]+s)(?:" NEXT "(?:user|sys)\\s.*)*", .stray = true},
-    {">", "lines of the form OLD -> NEW",
-     .pattern = "^(?:(?<name>[^\\n:]{1,80}?):? +)?(?<time>" FIGURE ") +[-=]+> +(?<after>" FIGURE
-                ")(?: +\\(.*\\))?(?= *\\n)",
+    {"[-=]>|→", "lines of the form OLD -> NEW",
+     .pattern = "^(?:(?<name>[^\\n:|]{1,80}?):? +)?(?<time>" FIGURE
+                "|[\\d.,]+) +(?:[-=]+>|→) +(?<after>" NUMBER "(?<unit>" UNIT "))" END,
      .stray = true},
-    {":", "lines of the form NAME: TIME",
-     .pattern = "^(?<name>[^\\n:]{1,80}):[ \\t]+(?<time>" FIGURE ")(?: +\\(.*\\))?\\.?(?= *\\n)",
+    {"", "lines of the form NAME: TIME",
+     .pattern =
+         "^(?:(?<name>[^\\n|]{1,80}?(?= *[:=])|\\S+(?: \\S+){0,8}?(?=  |\\t| (?:in|took|takes) ))"
+         "(?: *[:=]| (?:in|took|takes) )?[ \\t`*]*+)?(?<time>" FIGURE ")" END,
      .stray = true},
 };
 
+G_STATIC_ASSERT(G_N_ELEMENTS(patterns) <= 32);
+
 guint patterns_wanted(const Draft *draft, const char *text) {
-    bool jmh = strstr(text, " thrpt ") || strstr(text, " avgt ") || strstr(text, " sample ") ||
-               strstr(text, " ss ");
+
     guint wanted = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
         if ((!patterns[i].stray || draft->reader->loose) &&
-            (*patterns[i].key == '/' ? jmh : strstr(text, patterns[i].key) != NULL))
+            g_regex_match_simple(patterns[i].key, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0))
             wanted |= 1U << i;
     return wanted;
 }
@@ -83,25 +105,39 @@ static const char *group(Draft *draft, const GMatchInfo *match, const char *name
     return draft_intern(draft, tidy);
 }
 
+/* compare.py rounds its times to whole units that it does not name, and their ratio less. */
+static void apply_share(const char *share, Row *before, Row *after) {
+    double ratio = 1 + g_ascii_strtod(share, NULL);
+    if (1e-4 / ratio < 1 / before->ns + 1 / after->ns)
+        after->ns = before->ns * ratio;
+    before->statistic = after->statistic = STATISTIC_UNSTATED;
+}
+
 static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
-    const char *after = group(draft, match, "after"), *change = group(draft, match, "change");
+    const char *after = group(draft, match, "after"), *change = group(draft, match, "change"),
+               *share = group(draft, match, "share");
+    if (*(row.message = group(draft, match, "failed"))) {
+        row.outcome = OUTCOME_FAILED;
+        draft_add(draft, row);
+        return NULL;
+    }
     Unit unit = unit_named(group(draft, match, "unit"));
-    row.package = draft_join(draft, group(draft, match, "detail"), group(draft, match, "command"));
+    row.package = draft_join(draft, group(draft, match, "mode"), group(draft, match, "command"));
     row.tier = *after || (*change && draft->reader->loose) ? TIER_COMPARISON : TIER_PLAIN;
     row.runs = CLAMP(g_ascii_strtoll(group(draft, match, "runs"), NULL, 10), 0, G_MAXINT);
     row.command = (guint)g_ascii_strtoull(group(draft, match, "command"), NULL, 10);
-    /* JMH, which alone gives its unit apart, never groups digits; cargo always does. */
-    bool comma = unit.ns > 0;
+    /* JMH, which alone has a mode, never groups digits; cargo and Benchmark.js always do. */
+    bool comma = *group(draft, match, "mode");
     g_autofree char *figure =
         g_strjoin(" ± ", group(draft, match, "time"),
                   draft_join(draft, group(draft, match, "spread"), NULL), NULL);
     const char *fault = row_set_figure(&row, figure, unit, comma);
-    if (fault || row.bare)
+    if (fault || (row.bare && !*share))
         return fault ?: "its unit is neither a time nor a rate";
     Row other = row;
     if (!row_set_figure(&other, group(draft, match, "low"), unit, comma))
         row.spread = (row.ns - other.ns + row.resolution_ns) / row.ns;
-    row.mark = comma || g_str_has_suffix(figure, " ns") ? 0 : row.mark;
+    row.mark = comma || g_str_has_suffix(figure, " ns") || strstr(figure, "ops/sec") ? 0 : row.mark;
     if (!*row.name) {
         /* Nameless results are told apart by what stands above them, or by their place. */
         draft->unnamed = draft->pending.text || !draft->rows->len ? 1 : draft->unnamed + 1;
@@ -112,13 +148,15 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
     }
     if (row.tier == TIER_COMPARISON) {
         /* criterion's change is from a run that the text does not show. */
-        row.role = ROLE_AFTER, row.runs = 0;
+        row.role = ROLE_AFTER, row.runs = 0, row.table = draft->tables;
         other = row;
         other.role = ROLE_BEFORE;
         other.ns /= 1 + g_ascii_strtod(change, NULL) / 100;
         row.outcome = OUTCOME_TIMED;
         if (*after && (row_set_figure(&row, after, unit, comma) || row.clock != other.clock))
             return "its two figures are not of one kind";
+        if (*share)
+            apply_share(share, &other, &row);
         draft_add(draft, other);
     }
     draft_add(draft, row);
@@ -149,7 +187,7 @@ bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines
                    .statistic = STATISTIC_NONE};
         /* A label above a result is not its name. */
         if (!strstr(line, group(draft, match, "time")) && g_str_has_prefix(row.name, line) &&
-            heading_of(line).role && !strchr(line, '/'))
+            heading_of(line).role && !strchr(line, '/') && *row.name)
             return false;
         /* A name that comes twice has been run twice here, so no other run is meant. */
         draft->ambiguous |=
@@ -161,6 +199,8 @@ bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines
             reader_reject(draft->reader, line, fault);
         else if (!row.format && *group(draft, match, "unit"))
             draft_give_unit(draft, (Unit){time_unit_ns(group(draft, match, "unit")) ?: 1, false});
+        else if (*group(draft, match, "section"))
+            draft->package = group(draft, match, "section");
         else if (!row.format && g_ascii_strncasecmp(line, "benchmark ", 10) == 0)
             draft_table(draft, false);
         draft->strays |= patterns[i].stray;

@@ -113,9 +113,11 @@ void draft_table(Draft *draft, bool paired) {
     draft->commands = 0;
     draft->pending.subtitled |= draft->titled;
     take_titles(draft, paired ? &draft->section : &draft->subtitle);
+    draft->tables += paired || !draft->rerun || !draft->tables;
+    draft->rerun = false;
     if (paired) {
         draft->subtitle = NULL;
-        draft->tables++;
+
         draft->pending.text = draft->pending.text ?: "";
     }
 }
@@ -134,7 +136,7 @@ void draft_add(Draft *draft, Row row) {
         take_titles(draft, draft->titled || row.role ? &draft->subtitle : NULL);
         draft->pending.title =
             draft_join(draft, draft_join(draft, draft->section, draft->label), draft->subtitle);
-        draft->pending.table = draft->tables;
+
         draft->pending.first_row = draft->rows->len;
         g_array_append_val(draft->blocks, draft->pending);
         draft->pending = (Block){0};
@@ -204,6 +206,7 @@ void draft_prose(Draft *draft, Heading heading, const char *line) {
         pending->hint = heading.role != ROLE_NONE ? heading.role : pending->hint;
         heading.role = ROLE_NONE;
     }
+    draft->rerun |= heading.kind == HEADING_REPEAT;
     if (heading.kind == HEADING_REPEAT)
         return;
     age_label(draft, heading);

@@ -46,6 +46,7 @@ typedef struct {
     gint64 calls;
     gint64 runs; /* how many an aggregate or a spread stands for */
     guint line, block;
+    guint table; /* the draft's count, if its table is not to be pooled with another */
     Outcome outcome;
     Statistic statistic;
     Tier tier;
@@ -63,8 +64,8 @@ typedef struct {
     const char *text, *command;
     const char *title; /* what tells it from other tables of its side */
     bool subtitled;    /* a title stands between it and its side's label */
-    guint table;       /* see Draft */
-    guint distance;    /* lines of prose below its label */
+
+    guint distance; /* lines of prose below its label */
     guint line;
     guint first_row, end_row;
     Role role; /* the side that it is given */
@@ -96,10 +97,13 @@ typedef struct {
     guint unnamed;         /* how many results in a row have had no name */
     GHashTable *estimates; /* the names that criterion has given */
     bool ambiguous;        /* a loose reading would be a guess */
-    guint tables;          /* how many headers have named both sides */
+    guint tables;          /* how many headers have come, leaving out those of a rerun */
+    bool rerun;            /* a line such as "Run 2:" has come since the last */
     const char *format;    /* of the rows that follow */
     GPtrArray *left_out;   /* the first few tables that were passed over */
-    char *cause;           /* the best explanation so far, should nothing be readable */
+    const char *timed;     /* the first line of prose that holds a time */
+    guint timed_line;
+    char *cause; /* the best explanation so far, should nothing be readable */
 } Draft;
 
 void draft_init(Draft *draft, Reader *reader);

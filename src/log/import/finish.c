@@ -68,6 +68,27 @@ static void settle_marks(Draft *draft, const Block *block) {
     }
 }
 
+/* A total restates the rows beside it. Alone, it is the result. */
+static void drop_totals(Draft *draft) {
+    static GRegex *total;
+    g_autoptr(GPtrArray) totals = g_ptr_array_new();
+    bool others = false;
+    for (guint i = 0; i < draft->rows->len; i++) {
+        Row *row = draft_row(draft, i);
+        if (!row->dropped && strchr("TtGgOoA", *row->name) &&
+            pattern_matches(&total,
+                            "^((?i:(grand )?totals?( time)?|overall)|Average|Avg)\\W*($|, )",
+                            row->name, NULL))
+            g_ptr_array_add(totals, row);
+        else
+            others |= !row->dropped;
+    }
+    for (guint i = 0; others && i < totals->len; i++) {
+        ((Row *)totals->pdata[i])->dropped = true;
+        draft_leave(draft, ((Row *)totals->pdata[i])->name);
+    }
+}
+
 /* Two clocks of one run are not two runs; and a bare number could be a time or a rate. */
 static void keep_best_clock(Draft *draft) {
     g_autoptr(GHashTable) best = g_hash_table_new(NULL, NULL);
@@ -101,17 +122,21 @@ static void keep_best_clock(Draft *draft) {
 }
 
 /* A name that one side has in several packages, or under several titles, is several benchmarks,
- * on both sides. So it is in tables that each compare the sides, even under one title. */
+ * on both sides. So it is in tables that stand apart, which pair by their order. */
 static void qualify_names(Draft *draft, bool by_table) {
     g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL),
                           after = g_hash_table_new(NULL, NULL),
                           shared = g_hash_table_new(NULL, NULL);
+    guint last[ROLE_BOTH] = {0}, count[ROLE_BOTH] = {0};
     for (guint i = 0; i < draft->rows->len; i++) {
         Row *row = draft_row(draft, i);
         const Block *block = draft_block(draft, row->block);
         char table[32] = "";
-        if (by_table && row->tier == TIER_COMPARISON)
-            g_snprintf(table, sizeof table, "table %u", block->table);
+        if (by_table && row->table) {
+            count[row->role] += row->table != last[row->role];
+            last[row->role] = row->table;
+            g_snprintf(table, sizeof table, "table %u", count[row->role]);
+        }
         row->package = by_table ? draft_join(draft, table, NULL)
                                 : draft_join(draft, row->package, block->title);
         if (row->dropped)
@@ -218,7 +243,7 @@ static void take_rows(Draft *draft) {
             benchmark_end(benchmark, OUTCOME_SKIPPED, row->message);
             reader->record->rows_used++;
         } else if (row->ns == 0 && (row->command || row->tier == TIER_COMPARISON) &&
-                   row->statistic == STATISTIC_NONE) {
+                   row->statistic != STATISTIC_STDDEV) {
             /* hyperfine takes its shell's time off and stops at 0; a comparison rounds to it. */
             g_ptr_array_add(zeros, benchmark);
             reader_reject(reader, row->name, "a time too short to measure is given as 0");
@@ -303,6 +328,7 @@ void draft_finish(Draft *draft) {
         settle_partial_rows(draft, draft_block(draft, i));
         settle_marks(draft, draft_block(draft, i));
     }
+    drop_totals(draft);
     keep_best_clock(draft);
     find_aggregates(draft);
     bool two = draft->rows->len ? assign_sides(draft) : notes_have_two_sides(draft);

@@ -22,7 +22,11 @@ Role role_of_word(const char *word) {
 
 static Role role_at(const Words *words, int index) {
     const char *word = words->at[index], *previous = index ? words->at[index - 1] : "";
-    if (word_in(word, " pr patch ") && words->count <= 2 && role_of_word(previous) == ROLE_NONE)
+    if (word_in(previous, " no non not ") &&
+        (word_in(word, AFTER_WORDS) || word_in(word, " pr patch ")))
+        return ROLE_BEFORE;
+    if (word_in(word, words->count == 1 ? " pr patch branch " : " pr patch ") &&
+        words->count <= 2 && role_of_word(previous) == ROLE_NONE)
         return ROLE_AFTER;
     if (!word_in(word, CHANGE_WORDS))
         return role_of_word(word);
@@ -35,7 +39,7 @@ static Role role_at(const Words *words, int index) {
 static Role role_of_words(const Words *words, bool *leads) {
     int first = 0;
     for (*leads = true; first < words->count && role_at(words, first) == ROLE_NONE; first++)
-        *leads &= word_in(words->at[first], FILLER_WORDS);
+        *leads &= word_in(words->at[first], FILLER_WORDS "no non not ");
     if (first == words->count)
         return ROLE_NONE;
     Role role = role_at(words, first);
@@ -105,8 +109,8 @@ char *subject_of(const LogHints *hints, const char *text) {
     words_split(&words, plain);
     g_string_truncate(rest, 0);
     for (const char *const *word = words.at; **word; word++) {
-        bool side =
-            role_of_word(*word) || word_in(*word, CHANGE_WORDS "with this the my on results ");
+        bool side = role_of_word(*word) ||
+                    word_in(*word, CHANGE_WORDS "with this the my on results no non not ");
         if (!(role && side) && !word_in(*word, " ref cmp ") && time_unit_ns(*word) == 0)
             g_string_append_printf(rest, "%s%s", rest->len ? " " : "", *word);
     }
@@ -138,6 +142,7 @@ Heading heading_of(const char *line) {
     bool leads = false, formed = has_heading_form(line);
     bool brief = words.count <= SHORT_WORDS && !sentences;
     Role role = role_of_words(&words, &leads);
+
     if (role != ROLE_NONE && !g_str_has_suffix(line, "?")) {
         if (leads && (brief || formed))
             return (Heading){HEADING_MARKER, role};
@@ -146,7 +151,9 @@ Heading heading_of(const char *line) {
              has_word(plain, " before after without with ")))
             return (Heading){HEADING_MENTION, role};
     }
-    if (brief && has_word(plain, " run trial repetition round attempt iteration pass "))
+    if (brief && has_word(plain, " run trial repetition round attempt iteration pass ") &&
+        (strpbrk(plain, "0123456789") ||
+         has_word(plain, " first second third another next again ")))
         return (Heading){HEADING_REPEAT, ROLE_NONE};
     bool title = formed || (words.count == 1 && has_word(plain, " vs versus "));
     return (Heading){title ? HEADING_TITLE : HEADING_PROSE, ROLE_NONE};

@@ -64,7 +64,7 @@ static ColumnKind kind_of(const char *subject) {
              "\\b(backward|std|stddev|error|relative|delta|diff(erence)?|speed ?up|ratiosd|"
              "improvement|change|gain|faster|slower|outliers|iqr|δ|vs)\\b|^(time )?ratio\\b"),
         KIND(MEMORY, "\\b(mem|memory|rss|alloc\\w*|gen ?\\d|ipc|miss|cycles|instructions|ratio)\\b|"
-                     "^(ops|rank|p|label|notes?|(ins|cyc|bra|b) op)$"),
+                     "^(ops|rank|p|label|notes?|b op|(ins|cyc|bra)( \\w+)?)$"),
 #undef KIND
     };
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
@@ -84,6 +84,9 @@ static Column describe(Draft *draft, const char *title) {
     g_autofree char *plain = plain_words(bare), *subject = subject_of(draft->reader->hints, bare);
     if (!draft->reader->hints->sides && !column.role && has_word(plain, " ref cmp pr "))
         column.role = has_word(plain, " ref ") ? ROLE_BEFORE : ROLE_AFTER;
+    /* Above a column, "branch" is likelier to say which one each row is from. */
+    column.role =
+        g_str_equal(plain, " branch ") && !draft->reader->hints->sides ? ROLE_NONE : column.role;
     column.subject = draft_intern(draft, subject);
     column.kind = kind_of(subject);
     if (column.unit.rate && column.kind != COLUMN_SPREAD && column.kind != COLUMN_ASIDE)
@@ -212,14 +215,19 @@ static bool read_delimited(Draft *draft, const char *line, char delimiter, Layou
             return false;
     *layout = (Layout){.seen = true, .delimiter = delimiter};
     unsigned roles = 0;
+    /* nanobench heads its names with the user's own title. */
+    bool nanobench = strstr(line, " err% |") && strstr(line, " total |");
     for (char **title = titles; *title; title++) {
         Column column = describe(draft, *title);
         /* In torch.utils.benchmark's tables, every titled column holds times. */
         if (draft->above_line && g_str_has_prefix(draft->above_line, "[-") && **title)
             column.kind = COLUMN_TIME, column.clock = CLOCK_WALL;
+        if (nanobench && !title[1])
+            column = (Column){column.title, "", .kind = COLUMN_NAME};
         add_column(layout, column);
         roles |= column.role;
     }
+    layout->repeatable = nanobench || strchr(",;\t", delimiter) || layout->position[COLUMN_CALLS];
     choose_times(draft, layout);
     /* hyperfine's CSV is in seconds, and does not say so. */
     if (layout->times && strstr(line, "user") && g_str_has_prefix(line, "command") &&

@@ -39,9 +39,11 @@ typedef struct {
     int position[COLUMN_KINDS]; /* the first of each kind, from 1; 0 if there is none */
     int times;                  /* how many columns of times are read */
     bool paired, has_cpu;
-    double confidence;  /* see Row */
-    const char *format; /* likewise */
-    const char *doubt;  /* why its rows are refused */
+    bool repeatable; /* a tool prints it anew for each run, so that its like is more of the same */
+    const char *environment; /* which torch.utils.benchmark names only in its first row */
+    double confidence;       /* see Row */
+    const char *format;      /* likewise */
+    const char *doubt;       /* why its rows are refused */
     Column columns[MAX_WORDS];
 } Layout;
 

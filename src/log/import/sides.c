@@ -2,7 +2,7 @@
 #include "log/import/draft.h"
 #include "log/import/words.h"
 
-#define SIDE_WORD(words) "(?i)[-_/ ]?(?<![a-z])(" words ")(?![a-z])"
+#define SIDE_WORD(words) "(?i)[-_/ ]?(\\((" words ")\\)|(?<![a-z])(" words ")(?![a-z]))"
 
 static const char *role_name(Role role) {
     return role == ROLE_NONE ? "only" : role == ROLE_BEFORE ? "before" : "after";
@@ -185,14 +185,16 @@ static Role split_name(Draft *draft, const char **name) {
     static GRegex *words[2];
     const LogHints *hints = draft->reader->hints;
     g_autofree char *old = pattern_replace(
-        &words[0], SIDE_WORD("before|old|baseline|master|main|original"), *name, "");
+        &words[0], SIDE_WORD("before|old|baseline|master|main|original|without"), *name, "");
     g_autofree char *new = pattern_replace(
-        &words[1], SIDE_WORD("after|new|patched|optimi[sz]ed|(this )?pr"), *name, "");
-    Role role = hints->sides ? side_named(hints, *name)
-                             : (Role)(!g_str_equal(old, *name) * ROLE_BEFORE +
-                                      !g_str_equal(new, *name) * ROLE_AFTER);
-    g_autofree char *subject = hints->sides ? subject_of(hints, *name) : NULL;
-    const char *rest = subject ?: g_strstrip(role == ROLE_BEFORE ? old : new);
+        &words[1], SIDE_WORD("after|new|patched|optimi[sz]ed|(this )?pr|with"), *name, "");
+    g_autofree char *subject = subject_of(hints, *name);
+    bool labelled = hints->sides || !*subject;
+    Role role = labelled ? side_named(hints, *name)
+                         : (Role)(!g_str_equal(old, *name) * ROLE_BEFORE +
+                                  !g_str_equal(new, *name) * ROLE_AFTER);
+
+    const char *rest = labelled ? subject : g_strstrip(role == ROLE_BEFORE ? old : new);
     *name = draft_intern(draft, *rest ? rest : "time");
     return (Role)(role % ROLE_BOTH);
 }

@@ -7,7 +7,11 @@
 static char plain_form(gunichar character) {
     if (character == 0x2212 /* minus sign */)
         return '-';
-    if (character == 0x2502 /* a box's upright */)
+    if (g_unichar_isdigit(character))
+        return (char)('0' + g_unichar_digit_value(character));
+    if (character == 0xff0e /* a point as wide as such digits may be */)
+        return '.';
+    if (character == 0x2502 || character == 0x2503 /* a box's uprights */)
         return '|';
     return g_unichar_type(character) == G_UNICODE_SPACE_SEPARATOR ? ' ' : '\0';
 }

@@ -6,9 +6,8 @@
 typedef struct {
     Table table;
     GString *caches;
-    guint patterns;    /* see patterns_wanted */
-    bool below_header; /* with only blank lines between */
-    bool below_row;
+    guint patterns;  /* see patterns_wanted */
+    bool in_grid;    /* the last line had cells, or was a rule */
     bool in_comment; /* an HTML one, where a pull request's template speaks */
 } Scan;
 
@@ -16,6 +15,11 @@ static bool is_fence(const char *raw) {
     raw += strspn(raw, " \t>");
     return (g_str_has_prefix(raw, "```") || g_str_has_prefix(raw, "~~~")) &&
            !strpbrk(g_strchomp((char *)raw), " \t");
+}
+
+static bool opens_rule(const char *text) {
+    size_t length = strspn(text, "-|: \t");
+    return text[length] == '\n' && memchr(text, '|', length) && memchr(text, '-', length);
 }
 
 /* A row may carry its own marker, as in "Before: BM_copy 12 ns". */
@@ -32,6 +36,15 @@ static void take_inline_marker(Draft *draft, Pasted *line) {
         return;
     draft_prose(draft, (Heading){HEADING_MARKER, role_of_word(word)}, word);
     line->body = rest;
+}
+
+/* Or it may end in one, as in "12 ms per loop  # <- main". */
+static void take_closing_marker(Draft *draft, const Pasted *line) {
+    char *mark = strstr(line->body, " #");
+    if (!mark || !g_ascii_isdigit(*line->body) || heading_of(mark + 2).kind != HEADING_MARKER)
+        return;
+    draft_prose(draft, heading_of(mark + 2), mark + 2);
+    *mark = '\0';
 }
 
 /* Go prints a name and a tab, then whatever the benchmark prints, and then the figures. */
@@ -69,7 +82,7 @@ static void take_prose(Scan *scan, const Pasted *line, const Words *words) {
     /* What a Go benchmark prints as it runs belongs to its row. */
     if (scan->in_comment || (table->running && heading.kind < HEADING_MENTION))
         return;
-    static GRegex *figures;
+    static GRegex *figures, *time;
     Draft *draft = table->draft;
     if (!draft->cause && pattern_matches(&figures, "\\d\\S*(?: \\S+)?(?:\\s{2,}|\\t| *\\| *)\\d",
                                          line->body, NULL)) {
@@ -79,6 +92,9 @@ static void take_prose(Scan *scan, const Pasted *line, const Words *words) {
             "names two columns: %s",
             draft->reader->source, draft->reader->line, text);
     }
+    if (!draft->timed_line &&
+        pattern_matches(&time, "\\d ?([nµμum]?s|\\w+/s)(ec\\w*)?\\b", line->body, NULL))
+        draft->timed_line = draft->reader->line, draft->timed = draft_intern(draft, line->body);
     if (heading.role && table->layout.paired)
         table->layout = (Layout){0};
     draft_prose(draft, heading, line->whole);
@@ -91,17 +107,16 @@ static void scan_line(Scan *scan, char *raw) {
     bool fence = is_fence(raw);
     draft->fenced ^= fence;
     Pasted line = undo_paste(raw);
-    bool below_header = scan->below_header;
-    bool below_row = scan->below_row;
-    scan->below_header &= !*line.body;
-    scan->below_row = false;
-    if (fence || !line.body[strspn(line.body, "-=_+|:*~. \t─━│┌┬┐├┼┤└┴┘═╞╪╡")]) {
-        /* A Markdown table starts whose header is not one of ours. */
-        if (strchr(line.body, '|') && strchr(line.body, '-') && !below_header && !below_row)
-            table->layout = (Layout){0};
+    bool rule = !line.body[strspn(line.body, "-=_+|:*~. \t─━│┌┬┐├┼┤└┴┘═╞╪╡")];
+    /* A Markdown table starts, whether or not its header is one of ours. */
+    if (!rule && opens_rule(table->lines.rest) &&
+        (!scan->in_grid || !strpbrk(line.body, "0123456789")))
+        table->layout = (Layout){0};
+    scan->in_grid = strchr(line.body, '|') || (rule && *line.body);
+    if (fence || rule)
         return;
-    }
     take_inline_marker(draft, &line);
+    take_closing_marker(draft, &line);
     g_autofree char *header = benchstat_header(draft, line.body);
     g_auto(Words) words = {0};
     words_split(&words, header ?: line.body);
@@ -113,10 +128,10 @@ static void scan_line(Scan *scan, char *raw) {
     } else if (is_printing(&words)) {
         table->running = draft_intern(draft, words.at[0]);
     } else if (!has_benchmark_name(&words) && read_header(draft, &words, &table->layout)) {
-        scan->below_header = table->in_table = true;
+        table->in_table = true;
         table->layout.confidence = header ? 0.95 : 0;
     } else if (table_read_row(table, &line)) {
-        scan->below_row = table->in_table = true;
+        table->in_table = true;
         table->running = NULL;
     } else if (!read_features(draft, line.body) &&
                (table->running || scan->in_comment || !read_setting_line(draft, line.body))) {
@@ -171,10 +186,29 @@ static bool explain_nothing(const Draft *draft) {
     }
     if (draft->cause)
         return fail(reader->error, "%s", draft->cause);
+    g_autofree char *text = excerpt(draft->timed ?: "");
+    if (*text)
+        return fail(reader->error,
+                    "%s:%u: nothing says whose time this is; --sides OLD,NEW names two headings, "
+                    "and docs/logs.md lists the formats: %s",
+                    reader->source, draft->timed_line, text);
     return fail(reader->error,
                 "%s:%u: the file ends with no benchmark results in a known format; docs/logs.md "
                 "lists the formats",
                 reader->source, reader->line);
+}
+
+static bool explain_one_side(const Draft *draft) {
+    const Block *last = draft_block(draft, draft->blocks->len - 1);
+    const Row *row = draft_row(draft, last->first_row);
+    bool headed = last->heading.kind >= HEADING_TITLE;
+    g_autofree char *text = excerpt(headed ? last->text : row->name);
+    draft->reader->line = headed ? last->line : row->line;
+    return reader_fail(
+        draft->reader,
+        "the log holds one side only: give two logs, or one with a `Before` and an `After` "
+        "heading; --sides OLD,NEW gives the titles of two other headings, columns or rows: %s",
+        text);
 }
 
 bool read_text(Reader *reader, char *text) {
@@ -194,6 +228,9 @@ bool read_text(Reader *reader, char *text) {
         (draft.ambiguous || (draft.strays && (draft.cause || reader->record->rows_unread))))
         return explain_nothing(&draft);
     draft_finish(&draft);
+    if (reader->hints->both && !reader->hints->sides && reader->record->sides->len == 1 &&
+        has_results(reader->record))
+        return explain_one_side(&draft);
     return has_results(reader->record) || (featured && !reader->record->rows_unread) ||
            explain_nothing(&draft);
 }
