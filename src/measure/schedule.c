@@ -39,10 +39,13 @@ static void count_open(const LiveRun *run, Task *task) {
     }
 }
 
-/* Tasks take turns until the first look. After it, the one that has had the least time goes next,
- * so that a slow case cannot starve the quick ones. */
-static double claim(const Task *task) {
-    if (task->rounds < PAIRED_FIRST_LOOK)
+/* Tasks take turns until the first look, or until they have had twice their share of the budget.
+ * Then the one that has had the least time goes next, so that a slow case cannot starve the rest.
+ */
+static double claim(const LiveRun *run, const Task *task) {
+    bool greedy = task->rounds >= run->sure_rounds && !task->in_turn &&
+                  task->seconds > 2 * run->plan.budget / run->tasks->len;
+    if (task->rounds < PAIRED_FIRST_LOOK && !greedy)
         return (double)task->rounds - PAIRED_FIRST_LOOK;
     return task->in_turn ? task->rounds * TURN_SECONDS : task->seconds;
 }
@@ -54,7 +57,7 @@ static Task *next_task(const LiveRun *run, double seconds_left, guint *open) {
         Task *task = run->tasks->pdata[i];
         *open += task->open;
         if (task->open && (task->rounds < run->sure_rounds || task->next_seconds < seconds_left) &&
-            (!next || claim(task) < claim(next)))
+            (!next || claim(run, task) < claim(run, next)))
             next = task;
     }
     return next;

@@ -16,7 +16,7 @@
 #define MICROSECOND 1e3
 #define MILLISECOND 1e6
 
-enum { MOST_PAIRS = 4096, PAIRS_WANTED = 16, FEWEST_CLEAN_PAIRS = 4 };
+enum { MOST_PAIRS = 4096, PAIRS_WANTED = 16, FEWEST_CLEAN_PAIRS = 4, FEWEST_OF_AN_ORDER = 3 };
 
 typedef struct {
     int64_t calls;         /* in a slice, on either side */
@@ -155,7 +155,7 @@ typedef struct {
     Slicing slicing;
     Planter planters[2];
     double last_ns[2], ns[2][MOST_PAIRS];
-    bool preempted[MOST_PAIRS];
+    bool preempted[MOST_PAIRS], after_first[MOST_PAIRS];
     int pairs;
     int latest; /* the side whose slice was the last thing done, or NO_SIDE */
 } Slices;
@@ -192,6 +192,7 @@ static bool time_pair(Trial *trial, Slices *slices, uint64_t seed, Outputs *chec
             return false;
         slices->ns[side][pair] = slices->last_ns[side];
     }
+    slices->after_first[pair] = first % 2;
     slices->preempted[pair] = preemptions() != earlier;
     return true;
 }
@@ -222,6 +223,7 @@ static void drop_preempted(Slices *slices) {
     for (int pair = 0; pair < slices->pairs; pair++) {
         slices->ns[0][kept] = slices->ns[0][pair];
         slices->ns[1][kept] = slices->ns[1][pair];
+        slices->after_first[kept] = slices->after_first[pair];
         kept += !slices->preempted[pair];
     }
     slices->pairs = kept;
@@ -256,16 +258,27 @@ static bool time_pairs(Trial *trial, Slices *slices, uint64_t seed, double wante
     return true;
 }
 
-static void answer_times(Slices *slices, int sides) {
+/* Where going second helps a side, the ratios fall in two heaps, and one median lands anywhere
+ * between them. So each order has its own, if it has enough pairs to outvote a stray one. */
+static double median_ratio(const Slices *slices, int sides) {
     static double ratios[MOST_PAIRS];
+    int low = 0, high = slices->pairs;
+    for (int pair = 0; pair < slices->pairs; pair++)
+        ratios[slices->after_first[pair] ? --high : low++] =
+            slices->ns[sides - 1][pair] / slices->ns[0][pair];
+    if (low < FEWEST_OF_AN_ORDER || slices->pairs - low < FEWEST_OF_AN_ORDER)
+        return median(ratios, slices->pairs);
+    return sqrt(median(ratios, low) * median(ratios + low, slices->pairs - low));
+}
+
+static void answer_times(Slices *slices, int sides) {
     Answer *answer = &exchange->answer;
     double totals[2] = {0};
     for (int pair = 0; pair < slices->pairs; pair++) {
-        ratios[pair] = slices->ns[sides - 1][pair] / slices->ns[0][pair];
         totals[0] += slices->ns[0][pair];
         totals[1] += slices->ns[sides - 1][pair];
     }
-    answer->median_ratio = median(ratios, slices->pairs);
+    answer->median_ratio = median_ratio(slices, sides);
     answer->total_ratio = totals[1] / totals[0];
     answer->calls = slices->slicing.calls * slices->pairs;
     for (int side = 0; side < sides; side++) {
