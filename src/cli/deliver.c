@@ -6,7 +6,11 @@
 #include <stdio.h>
 
 bool deliver(Invocation *call, const void *subject, const Record *samples, GError **error) {
-    ReportKind kind = call->command->report;
+    return deliver_as(call->command->report, call, subject, samples, error);
+}
+
+bool deliver_as(ReportKind kind, Invocation *call, const void *subject, const Record *samples,
+                GError **error) {
     g_autofree char *command = invocation_text(call);
     g_autofree char *templates = g_build_filename(home_directory(), "plots", NULL);
     Gate gate = {.strict = flag_text(call, "strict"), .interrupted = is_interrupted()};

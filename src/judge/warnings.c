@@ -54,7 +54,7 @@ void warn_of_noise(Comparison *comparison) {
         widest = fmax(widest, reach);
     }
     if (noisy)
-        warnings_add(comparison->warnings, "noisy", NULL,
+        warnings_add(comparison->warnings, WARNING_NOISY, NULL,
                      "%s too noisy for a margin of %g%%: %u of %u stayed inconclusive, with "
                      "intervals up to ±%.1f%%; try a quieter machine, %s or a wider --margin",
                      comparison->paired ? "the machine is" : "the times are", 100 * margin, noisy,
@@ -79,7 +79,7 @@ void warn_of_unconfirmed(Comparison *comparison) {
         const Result *result = &g_array_index(comparison->results, Result, i);
         if (result->verdict == VERDICT_INCONCLUSIVE && is_large_loss(result->ratio, result->margin))
             warnings_add(
-                comparison->warnings, "unconfirmed", result->name,
+                comparison->warnings, WARNING_UNCONFIRMED, result->name,
                 "it seems to take %.2f times as long, but its rounds (%u) do not confirm that, so "
                 "it does not fail the gate; allow more with --rounds, or use --strict",
                 result->ratio, result->after.samples);

@@ -98,10 +98,12 @@ typedef struct {
 #define WARNING_IMPLAUSIBLE "implausible"
 #define WARNING_INTERRUPTED "interrupted"
 #define WARNING_MISSING "missing"
+#define WARNING_NOISY "noisy"
 #define WARNING_NO_REPLAY "no-replay"
 #define WARNING_ONLY_NEW "only-new"
 #define WARNING_SHARD "shard"
 #define WARNING_UNCHECKED "unchecked"
+#define WARNING_UNCONFIRMED "unconfirmed"
 #define WARNING_UNJUDGED "samples"
 
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef MEASURE_PLAN_H
 #define MEASURE_PLAN_H
 
+#include "judge/contest.h"
 #include "judge/paired.h"
 #include "log/merge.h"
 #include "measure/suite.h"
@@ -25,6 +26,8 @@ typedef struct {
      */
     const char *sweep;
     char **steps;
+    /* Of LiveSide, to be ranked in place of two sides; or NULL. Each pair of them is a step. */
+    const GPtrArray *candidates;
     Shard shard; /* run only this share of the cases; the others still share the 5% */
     bool gates;  /* cases that seem much slower get the rounds that confirm it, even past the budget
                   */
@@ -39,11 +42,15 @@ typedef struct {
 
 /* How many values the after side takes. They are numbered from 1. */
 static inline int step_count(const Plan *plan) {
+    if (plan->candidates)
+        return pair_count((int)plan->candidates->len);
     return plan->sweep ? (int)g_strv_length(plan->steps) - 1 : 1;
 }
 
 /* The caller frees it. */
 static inline char *name_at_step(const Plan *plan, const char *name, int step) {
+    if (plan->candidates)
+        return pair_name(name, step - 1);
     return step_count(plan) > 1 ? g_strconcat(name, "/", plan->sweep, "=", plan->steps[step], NULL)
                                 : g_strdup(name);
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     GPtrArray *cases;    /* of CaseRun, which the runner owns */
     bool in_turn;        /* it keeps taking turns, however little time it has had */
+    bool resting;        /* the loop's: a ranking has no use for its rounds just now */
     double seconds;      /* the runner adds what each round cost: the loop has no clock */
     double next_seconds; /* and says what the next is likely to */
     guint rounds, open;  /* the loop's: rounds in this run, and cases that want more */

@@ -1,6 +1,7 @@
 #include "measure/schedule.h"
 
 #include "judge/warnings.h"
+#include "measure/ranking.h"
 #include "system/terminal.h"
 
 #include <math.h>
@@ -55,6 +56,8 @@ static Task *next_task(const LiveRun *run, double seconds_left, guint *open) {
     Task *next = NULL;
     for (guint i = 0; i < run->tasks->len; i++) {
         Task *task = run->tasks->pdata[i];
+        if (task->resting)
+            continue;
         *open += task->open;
         if (task->open && (task->rounds < run->sure_rounds || task->next_seconds < seconds_left) &&
             (!next || claim(run, task) < claim(run, next)))
@@ -87,6 +90,8 @@ bool schedule_rounds(const Runner *runner, LiveRun *run, GError **error) {
     const Plan *plan = &run->plan;
     for (guint i = 0; i < run->tasks->len; i++)
         count_open(run, run->tasks->pdata[i]);
+    for (guint i = 0; plan->candidates && i < run->tasks->len / step_count(plan); i++)
+        steer_ranking(run, run->tasks->pdata[i]);
     guint confirmed = 0;
     double spent = 0, shown = -INFINITY;
     g_autoptr(GError) fault = NULL;
@@ -108,6 +113,8 @@ bool schedule_rounds(const Runner *runner, LiveRun *run, GError **error) {
         spent += task->seconds - earlier;
         task->rounds++;
         count_open(run, task);
+        if (plan->candidates && !task->open)
+            steer_ranking(run, task);
         confirmed += overtime && is_confirmed(run, task);
     }
     progress_clear();

@@ -5,6 +5,7 @@
 #include "report/history/history.h"
 #include "report/inventory.h"
 #include "report/overview/overview.h"
+#include "report/ranking.h"
 #include "report/scoreboard/scoreboard.h"
 #include "system/terminal.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     char *(*page)(const Review *review, GError **error); /* these two go together */
     char *(*junit)(const Review *review);
     void (*logs)(Bundle *bundle, const void *subject);
+    const char *log;  /* of its samples; NULL: samples.log */
     bool also_report; /* scripts read it as report.md and report.json */
 } Report;
 
@@ -53,6 +55,8 @@ static const Report reports[] = {
                            gate_scoreboard,
                            {{"speed-up", peers_figure}, {"roofline", roofline_figure}},
                            .logs = scoreboard_logs},
+    [REPORT_RANKING] = {"ranking", ranking_document, ranking_json, gate_ranking,
+                        .log = "ranking.log"},
     [REPORT_HISTORY] = {"history", timeline_document, timeline_json, gate_timeline,
                         .figures = {{"history", timeline_figure}}},
     [REPORT_BISECTION] = {"bisect", timeline_document, timeline_json, gate_timeline,
@@ -112,7 +116,7 @@ bool report_save(ReportKind kind, const Review *review, const Record *samples,
     const Report *report = &reports[kind];
     g_autoptr(Bundle) bundle = bundle_new();
     if (samples)
-        bundle_add_text(bundle, "samples.log", log_format(samples));
+        bundle_add_text(bundle, report->log ?: "samples.log", log_format(samples));
     if (report->logs)
         report->logs(bundle, review->subject);
     add_figures(bundle, report, review);

@@ -10,6 +10,7 @@ typedef enum {
     REPORT_OVERVIEW,    /* Overview */
     REPORT_CALIBRATION, /* CalibrationReport */
     REPORT_SCOREBOARD,  /* Scoreboard */
+    REPORT_RANKING,     /* Ranking */
     REPORT_HISTORY,     /* Timeline */
     REPORT_BISECTION,   /* Timeline */
     REPORT_INVENTORY,   /* Inventory */
@@ -29,7 +30,7 @@ void report_rule(ReportKind kind, Review *review);
 char *report_render(ReportKind kind, const Review *review, Format format, GError **error);
 
 /* Replaces the directory's report of this kind, and leaves those of other kinds. `samples`, unless
- * NULL, become samples.log. A page or a figure that cannot be made is a note on standard error. */
+ * NULL, become its log. A page or a figure that cannot be made is a note on standard error. */
 bool report_save(ReportKind kind, const Review *review, const Record *samples,
                  const char *directory, GError **error);
 

@@ -1,5 +1,17 @@
 #include "cli/deliver.h"
 #include "cli/operand.h"
+#include "judge/ranking.h"
+
+static bool rank_again(Invocation *call, const Record *record, GError **error) {
+    if (call->format > FORMAT_JSON)
+        return fail(error, "%s is a ranking, whose formats are %s", call->operands[0],
+                    report_formats(REPORT_RANKING));
+    ignore_flags(call, "strict", "a ranking is no gate");
+    JudgeOptions options = judge_options(call);
+    g_autoptr(Ranking) ranking = ranking_new(record, &options, error);
+    g_prefix_error(error, "%s: ", call->operands[0]);
+    return ranking && deliver_as(REPORT_RANKING, call, ranking, NULL, error);
+}
 
 static bool compare_main(Invocation *call, GError **error) {
     const char *old_path = call->operands[0], *new_path = call->operands[1];
@@ -10,6 +22,8 @@ static bool compare_main(Invocation *call, GError **error) {
         first && new_path ? read_operand(call, new_path, false, error) : NULL;
     if (*error)
         return false;
+    if (!second && is_ranking(first))
+        return rank_again(call, first, error);
     JudgeOptions options = judge_options(call);
     g_autoptr(Comparison) comparison = judge(first, second, &options, error);
     g_prefix_error(error, "%s%s%s: ", old_path, new_path ? " and " : "", new_path ? new_path : "");

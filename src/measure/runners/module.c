@@ -16,7 +16,7 @@ static double stored_median(const LiveSide *side, const char *name) {
 
 static void join_side(const LiveRun *run, Entry *entry, int side, const char *name,
                       const Answer *answer) {
-    const LiveSide *live = run->sides[side];
+    const LiveSide *live = live_of(run, entry, side);
     const Target *target = target_of(run, entry, side);
     Benchmark *benchmark = entry->run.sides[side] =
         side_benchmark(record_side(run->record, side), name);

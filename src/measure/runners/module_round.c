@@ -11,8 +11,13 @@ enum { TESTED_ROUNDS = 3 };
 #define DEAR_SECONDS 0.2
 #define TOO_DEAR_SECONDS 2
 
+const LiveSide *live_of(const LiveRun *run, const Entry *entry, int side) {
+    const GPtrArray *candidates = run->plan.candidates;
+    return candidates ? candidates->pdata[pair_member(entry->step - 1, side)] : run->sides[side];
+}
+
 const Target *target_of(const LiveRun *run, const Entry *entry, int side) {
-    return &run->sides[side]->targets[entry->target];
+    return &live_of(run, entry, side)->targets[entry->target];
 }
 
 JobSide job_side(const LiveRun *run, const Entry *entry, int side) {

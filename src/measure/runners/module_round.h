@@ -5,7 +5,7 @@
 #include "measure/runner.h"
 #include "side/worker_process.h"
 
-/* One case, on one device, at one step of a sweep. */
+/* One case, on one device, at one step of a sweep or for one pair of candidates. */
 typedef struct {
     Task task;
     CaseRun run;
@@ -30,7 +30,8 @@ typedef struct {
     bool warned_of_threads;
 } Modules;
 
-/* These two take a side of the record. */
+/* These three take a side of the record. */
+const LiveSide *live_of(const LiveRun *run, const Entry *entry, int side);
 const Target *target_of(const LiveRun *run, const Entry *entry, int side);
 JobSide job_side(const LiveRun *run, const Entry *entry, int side);
 
