@@ -1,4 +1,7 @@
-"""A module of kernels through ctypes: include/abba.h in Python, for versions on the CPU."""
+"""A module of kernels through ctypes: include/abba.h in Python, for versions on the CPU.
+
+It runs operators of either interface that use only what interface 1 had, as the built-in ones do.
+"""
 
 import ctypes
 import re
@@ -10,9 +13,8 @@ from typing import Any, Optional
 import numpy
 from numpy.typing import NDArray
 
-INTERFACE = 1
 MAX_PARAMETERS, MAX_BUFFERS = 12, 8
-INPUT = 0
+INPUT, OUTPUT = 0, 1
 TYPES = ("float32", "float64", "int32", "uint8")
 YARDSTICK, COMPUTES_NOTHING = 1, 2
 ALIGNMENT = 64
@@ -44,16 +46,44 @@ class Layout(Structure):
 class Call(Structure):
     _fields_ = [("parameters", c_int64 * MAX_PARAMETERS), ("buffers", c_void_p * MAX_BUFFERS),
                 ("layout", Layout), ("caches", c_int64 * 3), ("seed", c_uint64),
-                ("number", c_int64), ("threads", c_int), ("state", c_void_p), ("error", c_char_p)]
+                ("number", c_int64), ("threads", c_int), ("state", c_void_p), ("error", c_char_p),
+                ("lengths", c_int64 * MAX_BUFFERS), ("results", c_void_p * MAX_BUFFERS),
+                ("files", c_char_p * MAX_BUFFERS), ("patterns", c_int * MAX_BUFFERS)]
 
 
-class Operator(Structure):
-    _fields_ = [
-        ("name", c_char_p), ("summary", c_char_p), ("parameters", Parameter * MAX_PARAMETERS),
-        ("buffers", Buffer * MAX_BUFFERS),
+class Parameter2(Parameter):
+    _fields_ = [("multiple_of", c_int64), ("power_of_two", c_int), ("limits", c_double * 2),
+                ("kind", c_int)]
+
+
+class Buffer2(Buffer):
+    _fields_ = [("pattern", c_int), ("domain", c_uint), ("tolerances", c_double * 3),
+                ("alignment", c_int), ("size", c_char_p), ("varying", c_int),
+                ("record_bytes", c_int)]
+
+
+def operator_type(parameter: Any, buffer: Any, *more: Any) -> type:
+    return type("Operator", (Structure,), {"_fields_": [
+        ("name", c_char_p), ("summary", c_char_p), ("parameters", parameter * MAX_PARAMETERS),
+        ("buffers", buffer * MAX_BUFFERS),
         ("describe", CFUNCTYPE(c_char_p, POINTER(c_int64), POINTER(Layout))),
         ("reference", CFUNCTYPE(None, POINTER(Call), c_int, c_int64, c_int64, c_void_p, c_void_p)),
-        ("fill", CFUNCTYPE(None, POINTER(Call), c_int)), ("agreement", c_double)]
+        ("fill", CFUNCTYPE(None, POINTER(Call), c_int)), ("agreement", c_double), *more]})
+
+
+OPERATOR_TYPES = {1: operator_type(Parameter, Buffer),
+                  2: operator_type(Parameter2, Buffer2, ("model", c_void_p), ("verify", c_void_p))}
+
+
+def needs_interface_2(op: Any, given: dict[str, str]) -> bool:
+    names = {parameter.name.decode().lower() for parameter in op.parameters if parameter.name}
+    if set(given) - names - {"", "threads"}:
+        return True
+    return hasattr(op, "model") and bool(
+        op.model or op.verify or any(parameter.kind for parameter in op.parameters)
+        or any(buffer.role > OUTPUT or buffer.type >= len(TYPES) or buffer.pattern or buffer.size
+               or buffer.varying or any(buffer.tolerances) or buffer.alignment > ALIGNMENT
+               for buffer in op.buffers))
 
 
 class Version(Structure):
@@ -92,15 +122,17 @@ class Kernel:
     def __init__(self, config: dict[str, str], case: str) -> None:
         self.library = ctypes.CDLL(config["module"])
         module = Descriptor.in_dll(self.library, "abba_descriptor")
-        if module.interface != INTERFACE:
-            raise KernelError(f"the module has interface {module.interface}, not {INTERFACE}")
+        if module.interface not in OPERATOR_TYPES:
+            raise KernelError(f"the module has the unknown interface {module.interface}")
+        operators = table(OPERATOR_TYPES[module.interface], module.operators, module.operators_end)
         name, *words = case.split("/")
-        self.operator = next(op for op in table(Operator, module.operators, module.operators_end)
-                             if op.name.decode().lower() == name.lower())
+        self.operator = next(op for op in operators if op.name.decode().lower() == name.lower())
         self.version = self._choose(table(Version, module.versions, module.versions_end), config)
         self.call = Call(seed=int(config["seed"]), threads=int(config["threads"]))
         self.call.caches[:] = [int(kib) << 10 for kib in re.findall(r"(\d+) KiB", config["caches"])]
         given = {key.lower(): value for key, _, value in (word.partition("=") for word in words)}
+        if needs_interface_2(self.operator, given):
+            raise NotImplementedError("the ctypes runner has only the features of interface 1")
         for index, parameter in enumerate(self.operator.parameters):
             if parameter.name:
                 self.call.parameters[index] = parameter_value(parameter, given)

@@ -10,10 +10,10 @@
 #define MATRIX_PARAMETERS \
     { MATRIX_EXTENT("rows", 1), MATRIX_EXTENT("cols", 1) }
 
-#define SIGNED_INPUT(name) \
-    { (name), ABBA_INPUT, ABBA_F32, -1, 1 }
+#define SIGNED_INPUT(key) \
+    { .name = (key), .low = -1, .high = 1 }
 #define FLOAT_OUTPUT \
-    { "out", ABBA_OUTPUT, ABBA_F32, 0, 0 }
+    { .name = "out", .role = ABBA_OUTPUT }
 
 /* rows × cols, or -1 where that overflows. */
 int64_t matrix_elements(const int64_t *parameters);

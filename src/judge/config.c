@@ -4,7 +4,8 @@
 /* A key that matches none of these is listed, but blocks nothing: most are paths and revisions. */
 #define MACHINE_KEYS                                                                          \
     "cpu|cpus|num_cpus|ncpu|cpu[-_](model|name|count|brand)|processor|machine|instance|arch|" \
-    "goos|goarch|goamd64|goarm(64)?|system|isa|device|gpu|driver|toolkit|cold|repeat-input"
+    "goos|goarch|goamd64|goarm(64)?|system|isa|device|gpu|driver|toolkit|cold|repeat-input|"  \
+    "sha256-of-.*"
 #define BUILD_KEYS                                                                              \
     "feature-.*|buffers|openmp-runtime|timer|goexperiment|python_(version|implementation)|opt(" \
     "imi[sz]"                                                                                   \

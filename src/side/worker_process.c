@@ -116,6 +116,7 @@ static void explain_death(Worker *worker) {
         g_string_append_printf(cause, ": %s", answer->reason);
     else if (*line)
         g_string_append_printf(cause, ", after printing: %s", line);
+    g_string_append_len(cause, answer->doing, (gssize)strnlen(answer->doing, TEXT_SIZE));
     answer->status = STATUS_FAILED;
     g_strlcpy(answer->reason, cause->str, sizeof answer->reason);
 }

@@ -3,6 +3,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
+#include "worker/inputs.h"
 #include "worker/parallel_pass.h"
 
 #include <signal.h>
@@ -27,10 +28,27 @@ static size_t choose_offset(const Buffer *buffer, Placement placement, uint64_t 
     case PLACE_AT_END:
         return round_up(buffer->bytes, page) - buffer->bytes;
     case PLACE_ANYWHERE:
-        return random % 64 * type_size(buffer->declared->type);
+        return random % 64 * element_size(buffer->declared);
     default:
         return 0;
     }
+}
+
+static size_t alignment_of(const Buffer *buffer) {
+    return buffer->declared->alignment ? (size_t)buffer->declared->alignment : 1;
+}
+
+char *spare_map(size_t bytes) {
+    void *memory =
+        mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory != MAP_FAILED && bytes >= HUGE_PAGE)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+void spare_unmap(void *memory, size_t bytes) {
+    if (memory)
+        munmap(memory, bytes + 1);
 }
 
 /* Large buffers ask for huge pages, which make a fresh process several times quicker to start. */
@@ -38,6 +56,7 @@ static bool map_host(Buffer *buffer, size_t offset, Placement placement) {
     size_t page = (size_t)getpagesize();
     size_t alignment =
         buffer->bytes >= HUGE_PAGE && placement != PLACE_ON_ORDINARY_PAGES ? HUGE_PAGE : page;
+    offset -= offset % alignment_of(buffer);
     size_t open = round_up(offset + buffer->bytes, page);
     size_t total = GUARD + alignment + open + GUARD;
     char *mapping = mmap(NULL, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -58,15 +77,17 @@ static bool map_host(Buffer *buffer, size_t offset, Placement placement) {
 }
 
 static void protect(const Buffer *buffer, int access) {
-    mprotect(buffer->open_begin, buffer->open_end - buffer->open_begin, access);
+    if (buffer->declared->role == ABBA_INPUT)
+        mprotect(buffer->open_begin, buffer->open_end - buffer->open_begin, access);
 }
 
 static bool mirror(Buffer *buffer, const abba_device *device, Placement placement) {
     size_t offset = placement == PLACE_ANYWHERE ? buffer->host - buffer->open_begin : 0;
-    size_t total = DEVICE_SLACK + offset + buffer->bytes + DEVICE_SLACK;
+    size_t total = DEVICE_SLACK + offset + alignment_of(buffer) - 1 + buffer->bytes + DEVICE_SLACK;
     if (!answer_require(device->allocate(&buffer->device_block, total)))
         return false;
-    buffer->address = (char *)buffer->device_block + DEVICE_SLACK + offset;
+    buffer->address = (char *)round_up((uintptr_t)buffer->device_block + DEVICE_SLACK + offset,
+                                       alignment_of(buffer));
     return answer_require(device->set(buffer->device_block, SLACK_MARK, total)) &&
            (buffer->declared->role != ABBA_INPUT ||
             answer_require(device->upload(buffer->address, buffer->host, buffer->bytes)));
@@ -80,21 +101,25 @@ bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
     if (device && megabytes > (double)device->free_bytes() / 1e6)
         return answer_skip("needs %.0f MB on the %s, which has %.0f MB free", megabytes,
                            device->name, (double)device->free_bytes() / 1e6);
+    unsigned inputs = 0;
     for (int i = 0; i < buffers->count; i++) {
         Buffer *buffer = &buffers->each[i];
         buffer->declared = &op->buffers[i];
-        buffer->bytes = (size_t)call->layout.elements[i] * type_size(buffer->declared->type);
+        buffer->bytes = (size_t)call->layout.elements[i] * element_size(buffer->declared);
+        bool in_place = buffer->declared->role == ABBA_IN_PLACE;
         if (!map_host(buffer, choose_offset(buffer, placement, abba_random(seed, (uint64_t)i)),
-                      placement))
+                      placement) ||
+            (in_place && !(buffer->original = spare_map(buffer->bytes))))
             return answer_skip("needs %.0f MB of memory, which the system refused", megabytes);
-        call->buffers[i] = buffer->host;
+        call->buffers[i] = in_place ? buffer->original : buffer->host;
+        buffers->in_place |= in_place;
+        inputs |= (unsigned)is_read(buffer->declared) << i;
     }
+    if (!inputs_fill(op, call, inputs))
+        return false;
     for (int i = 0; i < buffers->count; i++) {
         Buffer *buffer = &buffers->each[i];
-        if (buffer->declared->role == ABBA_INPUT) {
-            inputs_fill(op, call, i);
-            protect(buffer, PROT_READ);
-        }
+        protect(buffer, PROT_READ);
         if (device && !mirror(buffer, device, placement))
             return false;
         exchange->heartbeat++;
@@ -108,6 +133,7 @@ void buffers_destroy(Buffers *buffers) {
         Buffer *buffer = &buffers->each[i];
         if (buffer->mapping)
             munmap(buffer->mapping, buffer->mapping_end - buffer->mapping);
+        spare_unmap(buffer->original, buffer->bytes);
         if (buffer->device_block)
             answer_require(buffers->device->release(buffer->device_block));
     }
@@ -122,11 +148,22 @@ void buffers_unlock(const Buffers *buffers, unsigned inputs) {
 bool buffers_lock(const Buffers *buffers, unsigned inputs) {
     for (int i = 0; i < buffers->count; i++) {
         const Buffer *buffer = &buffers->each[i];
-        if (!(inputs >> i & 1))
+        if (!(inputs >> i & 1) || buffer->original)
             continue;
         protect(buffer, PROT_READ);
         if (buffers->device &&
             !answer_require(buffers->device->upload(buffer->address, buffer->host, buffer->bytes)))
+            return false;
+    }
+    return true;
+}
+
+bool buffers_restore(const Buffers *buffers) {
+    for (const Buffer *buffer = buffers->each; buffer < buffers->each + buffers->count; buffer++) {
+        if (buffer->original && !buffers->device)
+            memcpy(buffer->host, buffer->original, buffer->bytes);
+        else if (buffer->original && !answer_require(buffers->device->upload(
+                                         buffer->address, buffer->original, buffer->bytes)))
             return false;
     }
     return true;

@@ -10,7 +10,7 @@ typedef enum {
     PLACE_ON_ORDINARY_PAGES, /* likewise, but never asking for huge ones */
     PLACE_AT_START,          /* touching the guard page before */
     PLACE_AT_END,            /* touching the guard page after */
-    PLACE_ANYWHERE,          /* at a random multiple of the element size */
+    PLACE_ANYWHERE,          /* at a random multiple of the element size, or the alignment */
 } Placement;
 
 typedef struct {
@@ -21,16 +21,18 @@ typedef struct {
     char *mapping, *open_begin; /* [open_begin, open_end) of the mapping can be touched */
     char *open_end, *mapping_end;
     void *device_block;
+    char *original; /* of an in-place buffer: its values before any call */
 } Buffer;
 
 typedef struct {
     const abba_device *device; /* NULL: the CPU */
     int count;
+    bool in_place; /* some buffer is */
     Buffer each[ABBA_MAX_BUFFERS];
 } Buffers;
 
-/* Makes the buffers and the seeded inputs, and gives the call their host addresses. Destroy them
- * even if this ends the job. */
+/* Makes the buffers and the seeded inputs, and gives the call their host addresses, or those of the
+ * originals. Destroy them even if this ends the job. */
 bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
                     const abba_device *device, Placement placement, uint64_t seed);
 void buffers_destroy(Buffers *buffers);
@@ -39,6 +41,9 @@ void buffers_destroy(Buffers *buffers);
  * to the device. */
 void buffers_unlock(const Buffers *buffers, unsigned inputs);
 bool buffers_lock(const Buffers *buffers, unsigned inputs);
+
+/* Gives each in-place buffer its original values. */
+bool buffers_restore(const Buffers *buffers);
 
 /* Sets bytes of a buffer where a version will see them. */
 bool buffers_set(const Buffers *buffers, int index, size_t offset, size_t bytes, int byte);
@@ -53,10 +58,9 @@ bool buffers_flush(const Buffers *buffers);
 /* From now on, a fault in or next to any live buffer is explained before the process dies. */
 void buffers_explain_faults(void);
 
-/* Fills one input of the call, by the operator's own hook if it has one. */
-void inputs_fill(const abba_operator *op, const abba_call *call, int buffer);
-/* Fills a stretch of an input whose operator has no such hook. */
-void inputs_fill_part(const abba_operator *op, const abba_call *call, int buffer, int64_t first,
-                      int64_t count);
+/* Zeroed memory, or NULL. It is mapped: to free so large a block would change how malloc treats the
+ * kernel's. */
+char *spare_map(size_t bytes);
+void spare_unmap(void *memory, size_t bytes);
 
 #endif

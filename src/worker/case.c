@@ -1,11 +1,12 @@
 #include "worker/case.h"
 
 #include "worker/answer.h"
+#include "worker/data_file.h"
+#include "worker/formula.h"
+#include "worker/values.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -23,21 +24,6 @@ int operator_buffer_count(const abba_operator *op) {
     return count;
 }
 
-size_t type_size(abba_type type) {
-    return type == ABBA_U8 ? 1 : type == ABBA_F64 ? 8 : 4;
-}
-
-const char *choice_at(const char *choices, int64_t index, int *length) {
-    for (; index > 0; index--) {
-        choices = strchr(choices, ',');
-        if (!choices)
-            return NULL;
-        choices++;
-    }
-    *length = (int)strcspn(choices, ",");
-    return choices;
-}
-
 const abba_operator *case_operator(const Library *library, const char *text) {
     int length = (int)strcspn(text, " ");
     char known[TEXT_SIZE] = "";
@@ -52,44 +38,134 @@ const abba_operator *case_operator(const Library *library, const char *text) {
     return NULL;
 }
 
-static bool parse_choice(const abba_parameter *parameter, const char *text, int64_t *value) {
-    const char *choice;
-    int length = 0;
-    for (*value = 0; (choice = choice_at(parameter->choices, *value, &length)); ++*value)
-        if (strncasecmp(choice, text, length) == 0 && !text[length])
-            return true;
-    return answer_fail("unknown %s '%s'; known: %s", parameter->name, text, parameter->choices);
+typedef struct {
+    const abba_operator *op;
+    abba_call *call;
+    const char *values[ABBA_MAX_PARAMETERS], *sources[ABBA_MAX_BUFFERS];
+    unsigned known; /* the parameters that have their values, one bit each */
+    DataShape shapes[ABBA_MAX_BUFFERS];
+} Reading;
+
+/* As strsep at a space, unless that is in a quoted value. */
+static char *next_word(char **rest) {
+    char *word = *rest, *end = word + strcspn(word, "= ");
+    if (*end == '=' && *++end == '"')
+        while (*end == '"' && strchr(end + 1, '"'))
+            end = strchr(end + 1, '"') + 1;
+    end += strcspn(end, " ");
+    *rest = *end ? end + 1 : NULL;
+    *end = '\0';
+    return word;
 }
 
-static bool parse_value(const abba_parameter *parameter, const char *text, int64_t *value) {
-    if (parameter->choices)
-        return parse_choice(parameter, text, value);
-    char *end = NULL;
-    errno = 0;
-    *value = strtoll(text, &end, 10);
-    if (end == text || *end || errno)
-        return answer_fail("%s takes a whole number of at most 64 bits, not '%s'", parameter->name,
-                           text);
-    if (*value < parameter->min)
-        return answer_fail("%s=%s is below the least, %" PRId64, parameter->name, text,
-                           parameter->min);
-    if (parameter->max && *value > parameter->max)
-        return answer_fail("%s=%s is above the most, %" PRId64, parameter->name, text,
-                           parameter->max);
-    return true;
-}
-
-static bool assign(const abba_operator *op, char *word, const char **values) {
+static bool assign(Reading *reading, char *word) {
+    const abba_operator *op = reading->op;
     const char *key = strsep(&word, "=");
-    char known[TEXT_SIZE] = "";
+    char known[TEXT_SIZE] = "", inputs[TEXT_SIZE] = "";
     for (int i = 0; i < operator_parameter_count(op); i++) {
         if (strcasecmp(op->parameters[i].name, key) == 0) {
-            values[i] = word;
+            reading->values[i] = word;
             return true;
         }
         append(known, sizeof known, "%s%s", i ? ", " : "", op->parameters[i].name);
     }
-    return answer_fail("%s has no parameter '%s'; known: %s", op->name, key, known);
+    for (int i = 0; i < operator_buffer_count(op); i++) {
+        if (!is_read(&op->buffers[i]))
+            continue;
+        if (strcasecmp(op->buffers[i].name, key) == 0) {
+            reading->sources[i] = word;
+            return true;
+        }
+        append(inputs, sizeof inputs, "%s%s",
+               *inputs ? ", " : "; its inputs: ", op->buffers[i].name);
+    }
+    return answer_fail("%s has no parameter '%s'; known: %s%s", op->name, key, known, inputs);
+}
+
+/* Gives a parameter the value that an input's file implies. */
+static bool imply(Reading *reading, int buffer, int index, int64_t value) {
+    const abba_parameter *parameter = &reading->op->parameters[index];
+    const char *file = reading->call->files[buffer];
+    int64_t *own = &reading->call->parameters[index];
+    if (reading->known >> index & 1)
+        return *own == value ||
+               answer_fail("%s has the shape for %s=%" PRId64 ", but the case has %" PRId64, file,
+                           parameter->name, value, *own);
+    char text[NAME_SIZE];
+    snprintf(text, sizeof text, "%" PRId64, value);
+    reading->known |= 1U << index;
+    if (parameter_parse(parameter, text, own))
+        return true;
+    append(exchange->answer.reason, TEXT_SIZE, ", and comes from the size of %s", file);
+    return false;
+}
+
+/* The least value of one parameter at which a buffer is as large as its file. */
+static int64_t solve(const Reading *reading, int buffer, int index) {
+    int64_t parameters[ABBA_MAX_PARAMETERS], low = 0, high = INT64_MAX;
+    memcpy(parameters, reading->call->parameters, sizeof parameters);
+    const char *size = reading->op->buffers[buffer].size;
+    int64_t elements = reading->shapes[buffer].elements;
+    for (int64_t step = 1; low < high; step *= step < INT64_MAX / 4 ? 2 : 1) {
+        parameters[index] = low + ((high - low) / 2 < step ? (high - low) / 2 : step);
+        if (formula_read(reading->op, size, parameters).value >= elements)
+            high = parameters[index];
+        else
+            low = parameters[index] + 1;
+    }
+    return low;
+}
+
+/* An array's axes give the factors of a size such as "m * k". A count gives one unknown. */
+static bool infer(Reading *reading, int buffer, bool by_count) {
+    const char *size = reading->op->buffers[buffer].size;
+    const DataShape *shape = &reading->shapes[buffer];
+    if (!size || !reading->call->files[buffer])
+        return true;
+    Formula formula = formula_read(reading->op, size, reading->call->parameters);
+    unsigned unknown = formula.uses & ~reading->known;
+    if (by_count)
+        return __builtin_popcount(unknown) != 1 ||
+               imply(reading, buffer, __builtin_ctz(unknown),
+                     solve(reading, buffer, __builtin_ctz(unknown)));
+    for (int i = 0; formula.factor_count == shape->axis_count && i < shape->axis_count; i++)
+        if (!imply(reading, buffer, formula.factors[i], shape->axes[i]))
+            return false;
+    return true;
+}
+
+static bool read_sources(Reading *reading) {
+    const abba_operator *op = reading->op;
+    abba_call *call = reading->call;
+    int count = operator_buffer_count(op);
+    for (int i = 0; i < count; i++)
+        if (!source_parse(&op->buffers[i], reading->sources[i], &call->patterns[i],
+                          &call->files[i]) ||
+            (call->files[i] &&
+             !data_file_shape(call->files[i], &op->buffers[i], &reading->shapes[i])))
+            return false;
+    /* One file's count may leave another's with one unknown. */
+    for (int i = 0; i < count * (1 + count); i++)
+        if (!infer(reading, i % count, i >= count))
+            return false;
+    return true;
+}
+
+static bool read_parameters(Reading *reading) {
+    const abba_operator *op = reading->op;
+    for (int i = 0; i < operator_parameter_count(op); i++) {
+        if (!reading->values[i] && !op->parameters[i].default_value)
+            continue;
+        if (!parameter_parse(&op->parameters[i], reading->values[i], &reading->call->parameters[i]))
+            return false;
+        reading->known |= 1U << i;
+    }
+    if (!read_sources(reading))
+        return false;
+    for (int i = 0; i < operator_parameter_count(op); i++)
+        if (!(reading->known >> i & 1))
+            return answer_fail("%s needs a value for %s", op->name, op->parameters[i].name);
+    return true;
 }
 
 bool case_parse(const abba_operator *op, const char *text, abba_call *call) {
@@ -97,26 +173,40 @@ bool case_parse(const abba_operator *op, const char *text, abba_call *call) {
     snprintf(words, sizeof words, "%s", text);
     char *rest = words;
     strsep(&rest, " ");
-    const char *values[ABBA_MAX_PARAMETERS] = {0};
+    Reading reading = {.op = op, .call = call};
     while (rest)
-        if (!assign(op, strsep(&rest, " "), values))
+        if (!assign(&reading, next_word(&rest)))
             return false;
-    for (int i = 0; i < operator_parameter_count(op); i++) {
-        const abba_parameter *parameter = &op->parameters[i];
-        const char *value = values[i] ? values[i] : parameter->default_value;
-        if (!value)
-            return answer_fail("%s needs a value for %s", op->name, parameter->name);
-        if (!parse_value(parameter, value, &call->parameters[i]))
-            return false;
-    }
-    return answer_require(case_describe(op, call));
+    if (!read_parameters(&reading) || !answer_require(case_describe(op, call)))
+        return false;
+    for (int i = 0; i < operator_buffer_count(op); i++)
+        if (call->files[i] && reading.shapes[i].elements != call->layout.elements[i])
+            return answer_fail("%s has %" PRId64 " elements, but in this case '%s' has %" PRId64,
+                               call->files[i], reading.shapes[i].elements, op->buffers[i].name,
+                               call->layout.elements[i]);
+    return true;
+}
+
+static int64_t count_of(const abba_operator *op, const char *formula, const abba_call *call) {
+    return formula ? formula_read(op, formula, call->parameters).value : 0;
 }
 
 const char *case_describe(const abba_operator *op, abba_call *call) {
-    call->layout = (abba_layout){0};
-    if (!op->describe)
-        return "the operator has no describe hook";
-    const char *cause = op->describe(call->parameters, &call->layout);
+    static char negative[TEXT_SIZE];
+    call->layout = (abba_layout){.work = {.items = (double)count_of(op, op->items, call),
+                                          .flops = (double)count_of(op, op->flops, call)}};
+    for (int i = 0; i < operator_buffer_count(op); i++) {
+        const abba_buffer *buffer = &op->buffers[i];
+        if (!buffer->size && !op->describe)
+            return "the operator has no describe hook";
+        if ((call->layout.elements[i] = count_of(op, buffer->size, call)) >= 0)
+            continue;
+        snprintf(negative, sizeof negative,
+                 "the size of '%s', %s, is negative, overflows 64 bits or divides by zero",
+                 buffer->name, buffer->size);
+        return negative;
+    }
+    const char *cause = op->describe ? op->describe(call->parameters, &call->layout) : NULL;
     if (!cause && case_buffer_bytes(op, &call->layout) < 0)
         return "its size overflows 64 bits";
     return cause;
@@ -125,7 +215,9 @@ const char *case_describe(const abba_operator *op, abba_call *call) {
 int64_t case_buffer_bytes(const abba_operator *op, const abba_layout *layout) {
     int64_t total = 0;
     for (int i = 0; i < operator_buffer_count(op); i++) {
-        int64_t bytes = abba_times(layout->elements[i], (int64_t)type_size(op->buffers[i].type));
+        const abba_buffer *buffer = &op->buffers[i];
+        int64_t copies = 1 + (buffer->role == ABBA_IN_PLACE);
+        int64_t bytes = abba_times(layout->elements[i], copies * (int64_t)element_size(buffer));
         if (bytes < 0 || __builtin_add_overflow(total, bytes, &total))
             return -1;
     }

@@ -3,6 +3,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
+#include "worker/declarations.h"
 #include "worker/trial.h"
 
 #include <stdio.h>
@@ -29,8 +30,10 @@ static void add_operator(const abba_operator *op) {
     for (int i = 0; i < operator_parameter_count(op); i++) {
         const abba_parameter *parameter = &op->parameters[i];
         const char *values = parameter->choices ? parameter->choices : parameter->default_value;
-        append(parameters, sizeof parameters, "%s%s%s%s", i ? " " : "", parameter->name,
-               values ? "=" : "", values ? values : "");
+        const char *quote = parameter->kind >= ABBA_TEXT ? "\"" : "";
+        append(parameters, sizeof parameters, "%s%s", i ? " " : "", parameter->name);
+        if (values)
+            append(parameters, sizeof parameters, "=%s%s%s", quote, values, quote);
     }
     add_line(4, (const char *[]){"operator", op->name, parameters, op->summary});
 }
@@ -47,6 +50,9 @@ static void add_version(const Library *library, const abba_version *version) {
 
 void job_catalog(const Job *job, const Library *libraries) {
     used = 0;
+    for (int i = 0; i < libraries->count; i++)
+        if (libraries->modules[i]->interface > 1 && !declarations_check(libraries->modules[i]))
+            return;
     for (int i = 0; cpu_isas[i]; i++)
         add_line(3, (const char *[]){"isa", cpu_isas[i], cpu_has(cpu_isas[i]) ? "1" : "0"});
     for (int i = 0; i < libraries->count; i++)

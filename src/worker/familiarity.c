@@ -32,7 +32,7 @@ static bool learn(Test *test, double for_ns) {
     double ns, end = cpu_now_ns() + for_ns;
     bool right = call_on(test, test->known, &ns);
     for (int calls = 1; right && (calls < LEARNING_CALLS || cpu_now_ns() < end); calls++)
-        right = trial_call(test->trial, test->contestant, 1, NULL, 0, &ns);
+        right = feed_call(test->trial, test->contestant, (FreshCalls){.calls = 1}, &ns);
     return right;
 }
 

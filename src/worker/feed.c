@@ -3,6 +3,7 @@
 #include "worker/answer.h"
 #include "worker/cpu.h"
 #include "worker/digest.h"
+#include "worker/inputs.h"
 #include "worker/plant.h"
 
 #include <math.h>
@@ -14,12 +15,19 @@
 unsigned feed_inputs(const Trial *trial) {
     unsigned inputs = 0;
     for (int i = 0; i < trial->buffers.count; i++)
-        inputs |= (unsigned)(trial->op->buffers[i].role == ABBA_INPUT) << i;
+        inputs |= (unsigned)is_read(&trial->op->buffers[i]) << i;
     return inputs;
 }
 
+unsigned feed_files(const Trial *trial) {
+    unsigned files = 0;
+    for (int i = 0; !trial->files_aside && i < trial->buffers.count; i++)
+        files |= (unsigned)(trial->call.files[i] != NULL) << i;
+    return files;
+}
+
 unsigned feed_all(const Trial *trial) {
-    return trial->held == HELD_ALL ? 0 : feed_inputs(trial) & ~trial->held;
+    return trial->held == HELD_ALL ? 0 : feed_inputs(trial) & ~trial->held & ~feed_files(trial);
 }
 
 /* Inputs that an operator makes itself may have to fit each other, so they change together. */
@@ -43,25 +51,20 @@ void feed_announce(Trial *trial, uint64_t seed) {
         trial->contestants[i].call.seed = seed;
 }
 
-static void fill(Trial *trial, const Contract *maker, unsigned inputs, uint64_t seed) {
-    abba_call call = maker->call;
-    memcpy(call.buffers, trial->call.buffers, sizeof call.buffers);
-    call.seed = seed;
+static bool fill(Trial *trial, int maker, unsigned inputs, uint64_t seed) {
     feed_announce(trial, seed);
-    for (int i = 0; i < trial->buffers.count; i++)
-        if (inputs >> i & 1)
-            inputs_fill(maker->op, &call, i);
-    exchange->heartbeat++;
+    abba_call call = trial_contract_call(trial, maker);
+    call.seed = seed;
+    return inputs_fill(trial->contracts[maker].op, &call, inputs);
 }
 
-static const Contract *supplier(const Trial *trial) {
-    return &trial->contracts[trial->contract_count - 1];
+static int supplier(const Trial *trial) {
+    return trial->contract_count - 1;
 }
 
 bool feed_change(Trial *trial, unsigned inputs, uint64_t seed) {
     buffers_unlock(&trial->buffers, inputs);
-    fill(trial, supplier(trial), inputs, seed);
-    return buffers_lock(&trial->buffers, inputs);
+    return fill(trial, supplier(trial), inputs, seed) && buffers_lock(&trial->buffers, inputs);
 }
 
 bool feed_change_part(Trial *trial, uint64_t seed) {
@@ -85,23 +88,24 @@ static uint64_t digest_inputs(const Trial *trial, unsigned inputs) {
     uint64_t digest = 1;
     for (int i = 0; i < trial->buffers.count; i++)
         if (inputs >> i & 1)
-            digest =
-                digest_bytes(digest, trial->buffers.each[i].host, trial->buffers.each[i].bytes);
+            digest = digest_bytes(digest, trial->call.buffers[i], trial->buffers.each[i].bytes);
     return digest;
 }
 
 bool feed_from_before(Trial *trial, bool *differ) {
     const Contract *before = &trial->contracts[0];
-    unsigned inputs = feed_inputs(trial);
+    unsigned inputs = feed_inputs(trial) & ~feed_files(trial);
     *differ = !before->op->fill != !trial->op->fill;
     for (int i = 0; i < trial->buffers.count; i++)
         *differ |= before->op->buffers[i].low != trial->op->buffers[i].low ||
-                   before->op->buffers[i].high != trial->op->buffers[i].high;
+                   before->op->buffers[i].high != trial->op->buffers[i].high ||
+                   before->call.patterns[i] != trial->call.patterns[i];
     if (!*differ && !trial->op->fill)
         return true;
     uint64_t earlier = digest_inputs(trial, inputs);
     buffers_unlock(&trial->buffers, inputs);
-    fill(trial, before, inputs, trial->call.seed);
+    if (!fill(trial, 0, inputs, trial->call.seed))
+        return false;
     *differ = digest_inputs(trial, inputs) != earlier;
     return buffers_lock(&trial->buffers, inputs);
 }
@@ -126,16 +130,27 @@ bool feed_call(Trial *trial, Contestant *contestant, FreshCalls wanted, double *
     for (int64_t i = 0; i < wanted.calls; i++) {
         uint64_t mode = cpu_float_mode();
         cpu_set_float_mode(trial_own_mode());
-        fill(trial, supplier(trial), wanted.inputs, abba_random(wanted.seed, (uint64_t)i));
+        bool made = !wanted.inputs || fill(trial, supplier(trial), wanted.inputs,
+                                           abba_random(wanted.seed, (uint64_t)i));
         cpu_set_float_mode(mode);
-        if (wanted.cold && !buffers_flush(&trial->buffers))
+        if (!made || !buffers_restore(&trial->buffers) ||
+            (wanted.cold && !buffers_flush(&trial->buffers)))
             return false;
+        int64_t planted = i + 1 == wanted.calls ? wanted.planted : 0;
+        if (trial->buffers.device) {
+            double device_ns = 0;
+            if (!trial_call(trial, contestant, 1, planted ? planter_work : NULL, planted,
+                            &device_ns))
+                return false;
+            *ns += device_ns;
+            continue;
+        }
         contestant->call.number++;
         cpu_now_ns(); /* waits for the filling to end */
         double earlier = cpu_now_ns(), start = cpu_now_ns();
         run(&contestant->call);
-        if (wanted.planted && i + 1 == wanted.calls)
-            planter_work(wanted.planted);
+        if (planted)
+            planter_work(planted);
         *ns += cpu_now_ns() - start - fmin(start - earlier, longest);
     }
     return true;

@@ -6,8 +6,9 @@
 
 #include "worker/trial.h"
 
-/* Every input, and those that are not held. */
+/* Every input; those that come from files; and those that are neither held nor a file's. */
 unsigned feed_inputs(const Trial *trial);
+unsigned feed_files(const Trial *trial);
 unsigned feed_all(const Trial *trial);
 
 /* Those that can be made anew for each call of that length, without swamping it or the cache. */
@@ -30,7 +31,7 @@ typedef struct {
     int64_t planted; /* steps of planted work, after the last */
 } FreshCalls;
 
-/* As trial_call, but each call has new inputs, whose making is not timed. */
+/* As trial_call, but each call has those inputs new and its in-place buffers restored, untimed. */
 bool feed_call(Trial *trial, Contestant *contestant, FreshCalls wanted, double *ns);
 
 /* Finds whether a side takes another time on new inputs than on those that it has just seen. */

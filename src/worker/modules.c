@@ -2,6 +2,7 @@
 
 #include "worker/answer.h"
 #include "worker/cpu.h"
+#include "worker/interface1.h"
 #include "worker/loader.h"
 
 #include <dlfcn.h>
@@ -23,6 +24,8 @@ bool library_load(Library *library, int side, const char *path) {
     if (module->interface < 1 || module->interface > ABBA_INTERFACE)
         return answer_fail("%s has interface %u, and this abba reads 1 to %d: upgrade abba", path,
                            module->interface, ABBA_INTERFACE);
+    if (module->interface == 1 && !(module = interface1_translate(module)))
+        return answer_fail("out of memory");
     library->modules[library->count++] = module;
     if (!library->parallel) {
         *(void **)&library->set_threads = openmp_function(handle, "omp_set_num_threads");

@@ -1,158 +1,109 @@
 #include "worker/outputs.h"
 
 #include "worker/answer.h"
-#include "worker/case.h"
 #include "worker/digest.h"
-#include "worker/parallel_pass.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdatomic.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { PIECE = 2048 };
-/* In steps of the reference. Without one, the first side's values must be kept: 32 MB in all. */
+enum { PIECE = 2048, MOST_PARTS = 2 * PIECE, SCRATCH_MARK = 0xff };
+/* In steps of the reference. Without one, the first side's values must be kept: this many in all.
+ */
 enum { THOROUGH_STEPS = 1 << 27, SAMPLE_STEPS = 1 << 15, MOST_KEPT = 1 << 22 };
-
-static double value_at(const Output *output, int64_t element) {
-    const void *values = output->trial->buffers.each[output->index].host;
-    switch (output->type) {
-    case ABBA_F32:
-        return ((const float *)values)[element];
-    case ABBA_F64:
-        return ((const double *)values)[element];
-    case ABBA_I32:
-        return ((const int32_t *)values)[element];
-    default:
-        return ((const uint8_t *)values)[element];
-    }
-}
-
-static bool is_poison(const Output *output, int64_t element) {
-    size_t size = type_size(output->type);
-    const uint8_t *bytes = (uint8_t *)output->trial->buffers.each[output->index].host;
-    for (size_t i = 0; i < size; i++)
-        if (bytes[(size_t)element * size + i] != output->poison)
-            return false;
-    return true;
-}
-
-static bool is_float(const Output *output) {
-    return output->type == ABBA_F32 || output->type == ABBA_F64;
-}
-
-static bool never_written(const Output *output, int64_t element) {
-    return answer_fail("%s[%" PRId64 "] was never written",
-                       output->trial->op->buffers[output->index].name, element);
-}
-
-static bool is_within(double value, double expected, double tolerance) {
-    return value == expected || (fabs(value - expected) <= tolerance && !isinf(value));
-}
-
-/* A check says something only if it would refuse a zero somewhere, or wants exact zeros. */
-static void weigh_check(const Output *output, int contract, int64_t count, const double *expected,
-                        const double *tolerance) {
-    Trial *trial = output->trial;
-    Rigour *rigour = &trial->rigours[output->index];
-    if (trial->own_checks && contract != trial->contract_count - 1)
-        return;
-    for (int64_t i = 0; i < count && *rigour != RIGOUR_FIRM; i++) {
-        Rigour found = !is_within(0, expected[i], tolerance[i]) && !isinf(tolerance[i])
-                           ? RIGOUR_FIRM
-                       : expected[i] != 0 || tolerance[i] >= 1 ? RIGOUR_SLACK
-                                                               : RIGOUR_ZEROS;
-        *rigour = found > *rigour ? found : *rigour;
-    }
-}
-
-static bool differs(const Output *output, int64_t element, double value, const char *source,
-                    double expected, double tolerance, const char *advice) {
-    return answer_fail("%s[%" PRId64 "] is %.9g, but %s gives %.9g (tolerance %.2g)%s",
-                       output->trial->op->buffers[output->index].name, element, value, source,
-                       expected, tolerance, advice);
-}
 
 /* A stretch of an output. `position` counts the elements of the ranges that came before. */
 typedef struct {
     int64_t first, count, position;
 } Piece;
 
-static const char *advice_for(int contract, int side) {
-    return contract == side ? ""
-                            : "; that is the other side's check, and --vary tolerance holds each "
-                              "side to its own";
-}
-
+/* By part. */
 typedef struct {
-    double expected[PIECE], tolerance[PIECE];
+    double expected[MOST_PARTS], tolerance[MOST_PARTS];
 } Demand;
+
+static bool wants_agreement(const abba_operator *op) {
+    return !op->reference && !op->model && !op->verify;
+}
 
 static void ask_reference(const Output *output, int contract, Piece piece, Demand *demand) {
     const Trial *trial = output->trial;
-    abba_call call = trial->contracts[contract].call;
-    memcpy(call.buffers, trial->call.buffers, sizeof call.buffers);
-    call.seed = trial->call.seed;
-    call.number = trial->call.number;
-    memset(demand->tolerance, 0, (size_t)piece.count * sizeof(double));
-    trial->contracts[contract].op->reference(&call, output->index, piece.first, piece.count,
-                                             demand->expected, demand->tolerance);
-    weigh_check(output, contract, piece.count, demand->expected, demand->tolerance);
+    const abba_operator *op = trial->contracts[contract].op;
+    abba_call call = trial_contract_call(trial, contract);
+    int64_t parts = piece.count * element_parts(output->declared);
+    memset(demand->tolerance, 0, (size_t)parts * sizeof(double));
+    op->reference(&call, output->index, piece.first, piece.count, demand->expected,
+                  demand->tolerance);
+    tolerance_widen(&op->buffers[output->index], parts, demand->expected, demand->tolerance);
+    for (int64_t i = 0; i < parts && trial->rigours[output->index] != RIGOUR_FIRM; i++)
+        output_weigh(output, contract, rigour_of(demand->expected[i], demand->tolerance[i]));
 }
 
 static bool meets(const Output *output, Piece piece, const Demand *demand, const char *advice) {
-    for (int64_t i = 0; i < piece.count; i++) {
-        double value = value_at(output, piece.first + i), expected = demand->expected[i];
+    const abba_buffer *declared = output->declared;
+    const char *values = output_values(output, piece.first);
+    abba_type type = declared->type;
+    int64_t parts = element_parts(declared);
+    bool wide = type == ABBA_I64 || type == ABBA_U64;
+    for (int64_t i = 0; i < piece.count * parts; i++) {
+        double value = type_value(type, values, i), expected = demand->expected[i];
+        if (wide && fabs(expected) >= 0x1p53)
+            return answer_fail("%s[%" PRId64 "] is beyond the 53 bits that a reference's doubles "
+                               "hold: use .model",
+                               declared->name, piece.first + i);
         if (is_within(value, expected, demand->tolerance[i]))
             continue;
-        if (is_poison(output, piece.first + i))
-            return never_written(output, piece.first + i);
+        if (!poison_absent_at(output, piece.first + i / parts))
+            return false;
         if (!isnan(value) || !isnan(expected))
-            return differs(output, piece.first + i, value, "the reference", expected,
-                           demand->tolerance[i], advice);
+            return tolerance_exceeded(declared, piece.first * parts + i,
+                                      type_exact(type, values, i), "the reference", expected,
+                                      demand->tolerance[i], advice);
     }
     return true;
 }
 
-static double allowed(const Output *output, int contract, double value) {
-    return isinf(value) ? 0
-                        : output->trial->contracts[contract].op->agreement * fmax(1, fabs(value));
+static char *kept_values(const Output *output, Piece piece) {
+    return output->kept + (size_t)piece.position * element_size(output->declared);
+}
+
+/* The after side's values, beside the before side's. */
+static Stretch both_sides(const Output *output, int side, int contract, Piece piece) {
+    const char *values[] = {output_values(output, piece.first), kept_values(output, piece)};
+    return (Stretch){output->trial->contracts[contract].op,
+                     output->index,
+                     piece.first,
+                     piece.count,
+                     values[!side],
+                     values[side]};
 }
 
 static bool keep(const Output *output, int contract, Piece piece) {
     const Trial *trial = output->trial;
-    double *kept = output->kept + piece.position, tolerance[PIECE];
-    for (int64_t i = 0; i < piece.count; i++) {
-        kept[i] = value_at(output, piece.first + i);
-        tolerance[i] = allowed(output, contract, kept[i]);
-        if (isnan(kept[i]) && is_poison(output, piece.first + i))
-            return never_written(output, piece.first + i);
-    }
+    memcpy(kept_values(output, piece), output_values(output, piece.first),
+           (size_t)piece.count * element_size(output->declared));
+    Stretch stretch = both_sides(output, 0, contract, piece);
     if (trial->count == 2 && trial->contestants[0].computes && trial->contestants[1].computes)
-        weigh_check(output, contract, piece.count, kept, tolerance);
-    return true;
+        output_weigh(output, contract, stretch_rigour(&stretch));
+    return poison_absent(output, piece.first, piece.count);
 }
 
 /* Whichever side came second, it is the after side that differs. */
-static bool match_other_side(const Output *output, const Contestant *contestant, int contract,
-                             Piece piece) {
-    for (int64_t i = 0; i < piece.count; i++) {
-        double values[2];
-        values[contestant->side] = value_at(output, piece.first + i);
-        values[!contestant->side] = output->kept[piece.position + i];
-        double tolerance = allowed(output, contract, values[0]);
-        if (is_within(values[1], values[0], tolerance))
-            continue;
-        if (is_poison(output, piece.first + i))
-            return never_written(output, piece.first + i);
-        if (isnan(values[0]) && isnan(values[1]))
-            continue;
+static bool match_other_side(const Output *output, int side, int contract, Piece piece) {
+    if (output->length != output->kept_length) {
+        const int64_t lengths[] = {output->length, output->kept_length};
         answer_enter(1);
-        return differs(output, piece.first + i, values[1], "the other side", values[0], tolerance,
-                       advice_for(contract, 1));
+        return answer_fail("'%s' has %" PRId64 " elements, but the other side gives %" PRId64 "%s",
+                           output->declared->name, lengths[!side], lengths[side],
+                           advice_for(contract, 1));
     }
-    return true;
+    Stretch stretch = both_sides(output, side, contract, piece);
+    int64_t part = stretch_mismatch(&stretch);
+    if (part < 0)
+        return poison_absent(output, piece.first, piece.count);
+    if (!poison_absent_at(output, piece.first + part / element_parts(output->declared)))
+        return false;
+    answer_enter(1);
+    return stretch_fail(&stretch, part, "the other side", advice_for(contract, 1));
 }
 
 /* The two references are nearly always one. While they have been wherever both were asked, the
@@ -160,7 +111,7 @@ static bool match_other_side(const Output *output, const Contestant *contestant,
 static bool match_references(Output *output, int side, Piece piece, bool landmark) {
     enum { ONE_IN = 16 };
     Demand own, other;
-    size_t bytes = (size_t)piece.count * sizeof(double);
+    size_t bytes = (size_t)(piece.count * element_parts(output->declared)) * sizeof(double);
     if (!output->references_differ && !landmark && output->pieces++ % ONE_IN != 0) {
         ask_reference(output, 0, piece, &other);
         return meets(output, piece, &other, "");
@@ -183,19 +134,17 @@ static bool check_piece(Output *output, const Contestant *contestant, Piece piec
     int last = trial->contract_count - 1, side = contestant->side;
     exchange->heartbeat++;
     if (last == 1 && contracts[0].op->reference && contracts[1].op->reference && !trial->own_checks)
-        return match_references(output, side, piece,
-                                piece.first + piece.count ==
-                                    trial->call.layout.elements[output->index]);
+        return match_references(output, side, piece, piece.first + piece.count == output->length);
     bool right = true;
     for (int turn = 0; right && turn <= last; turn++) {
         int contract = side ^ turn;
         Demand demand;
-        if (!contracts[contract].op->reference && output->kept_side == side) {
+        if (wants_agreement(contracts[contract].op) && output->kept_side == side) {
             right = keep(output, contract, piece);
-        } else if (!contracts[contract].op->reference) {
+        } else if (wants_agreement(contracts[contract].op)) {
             right = (trial->own_checks && contract != last) ||
-                    match_other_side(output, contestant, contract, piece);
-        } else if (!turn || !trial->own_checks) {
+                    match_other_side(output, side, contract, piece);
+        } else if (contracts[contract].op->reference && (!turn || !trial->own_checks)) {
             ask_reference(output, contract, piece, &demand);
             right = meets(output, piece, &demand, advice_for(contract, side));
         }
@@ -203,70 +152,51 @@ static bool check_piece(Output *output, const Contestant *contestant, Piece piec
     return right;
 }
 
-typedef struct {
-    const Output *output;
-    _Atomic int64_t found; /* the first element that is still poison */
-} Search;
-
-/* A float's poison starts with four bytes of ones. They are sought a block at a time, in a loop
- * that vectorizes. */
-static bool may_hold_poison(const uint32_t *words) {
-    uint32_t hits = 0;
-    for (int i = 0; i < PIECE; i++)
-        hits += words[i] == UINT32_MAX;
-    return hits;
-}
-
-static void search_piece(void *context, int64_t first, int64_t count) {
-    Search *search = context;
-    const Output *output = search->output;
-    const char *values = output->trial->buffers.each[output->index].host;
-    int64_t size = (int64_t)type_size(output->type), block = (int64_t)PIECE * 4 / size,
-            end = first + count;
-    for (int64_t start = first; start < end && start < search->found; start += block) {
-        if (start + block <= end && !may_hold_poison((const uint32_t *)(values + start * size)))
-            continue;
-        for (int64_t i = start; i < start + block && i < end; i++)
-            for (int64_t known = search->found; i < known && is_poison(output, i);)
-                atomic_compare_exchange_weak(&search->found, &known, i);
-    }
-}
-
-static bool find_no_poison(const Output *output, int64_t elements) {
-    Search search = {output, elements};
-    parallel_pass(elements, search_piece, &search);
-    return search.found == elements || never_written(output, search.found);
+static bool take_length(Output *output, const Contestant *contestant) {
+    int64_t room = contestant->call.layout.elements[output->index];
+    if (!output->declared->varying)
+        return true;
+    int64_t length = contestant->call.lengths[output->index];
+    if (length == -1)
+        return answer_fail("gave no length for '%s'", output->declared->name);
+    if (length < 0 || length > room || length > output->trial->call.layout.elements[output->index])
+        return answer_fail("gave '%s' a length of %" PRId64 ", but its size is %" PRId64,
+                           output->declared->name, length, room);
+    output->ranges.each[0].count = output->length = length;
+    return true;
 }
 
 /* Brings what is to be checked to the host. */
-static bool fetch(const Output *output, uint64_t *digest) {
+static bool fetch(Output *output) {
     const Buffers *buffers = &output->trial->buffers;
-    const Range whole = {0, output->trial->call.layout.elements[output->index]};
-    size_t size = type_size(output->type);
-    for (int i = 0; i < (output->thorough ? 1 : output->ranges.count); i++) {
-        Range range = output->thorough ? whole : output->ranges.each[i];
+    size_t size = element_size(output->declared);
+    output->digest = abba_random(1, (uint64_t)output->length);
+    for (int i = 0; i < (output->whole ? 1 : output->ranges.count); i++) {
+        Range range = output->whole ? (Range){0, output->length} : output->ranges.each[i];
         size_t offset = (size_t)range.first * size, bytes = (size_t)range.count * size;
         if (!buffers_fetch(buffers, output->index, offset, bytes))
             return false;
-        *digest = digest_bytes(*digest, buffers->each[output->index].host + offset, bytes);
+        output->digest = digest_bytes(output->digest, output_values(output, range.first), bytes);
     }
     return true;
 }
 
 /* The reference is the dear part, so bits that have passed it are not held to it again. */
 static bool check(Output *output, const Contestant *contestant) {
-    int64_t elements = output->trial->call.layout.elements[output->index], position = 0;
+    int64_t position = 0;
     int side = contestant->side;
-    uint64_t digest = 1;
-    if (!fetch(output, &digest))
+    if (!take_length(output, contestant) || !fetch(output))
         return false;
-    if (digest == output->passed[side] ||
-        (digest == output->passed[!side] && !output->trial->own_checks))
+    if (output->digest == output->passed[side] ||
+        (output->digest == output->passed[!side] && !output->trial->own_checks))
         return true;
     output->kept_side = output->kept_side == NO_SIDE ? side : output->kept_side;
+    output->kept_length = output->kept_side == side ? output->length : output->kept_length;
     for (int i = 0; i < output->ranges.count; i++) {
         Range range = output->ranges.each[i];
-        for (int64_t done = 0; done < range.count; done += PIECE) {
+        /* An empty output still has a length to agree on. */
+        for (int64_t done = 0; done < range.count || (!done && output->declared->varying);
+             done += PIECE) {
             int64_t count = range.count - done < PIECE ? range.count - done : PIECE;
             if (!check_piece(output, contestant,
                              (Piece){range.first + done, count, position + done}))
@@ -274,38 +204,30 @@ static bool check(Output *output, const Contestant *contestant) {
         }
         position += range.count;
     }
-    output->passed[side] = digest;
-    return !output->thorough || position == elements || !is_float(output) ||
-           find_no_poison(output, elements);
+    output->passed[side] = output->digest;
+    return !output->thorough || position == output->length ||
+           poison_absent(output, 0, output->length);
 }
 
-/* All ones is a NaN that no arithmetic makes. Any integer can be right, so theirs changes. */
-static bool poison(Output *output) {
-    static int turn;
-    const Buffers *buffers = &output->trial->buffers;
-    size_t size = type_size(output->type);
-    output->poison = is_float(output) ? 0xff : turn++ % 2 ? 0xa5 : 0x5a;
-    if (output->thorough)
-        return buffers_set(buffers, output->index, 0, buffers->each[output->index].bytes,
-                           output->poison);
-    for (int i = 0; i < output->ranges.count; i++)
-        if (!buffers_set(buffers, output->index, (size_t)output->ranges.each[i].first * size,
-                         (size_t)output->ranges.each[i].count * size, output->poison))
-            return false;
-    return true;
-}
-
-/* What is kept is mapped: to free so large a block would change how malloc treats the kernel's. */
+/* An output of varying length has one range, which ends where it does. */
 static bool plan(Output *output, Trial *trial, int index, bool thorough, uint64_t seed) {
     const abba_layout *layout = &trial->call.layout;
-    *output = (Output){trial, index, trial->op->buffers[index].type, .thorough = thorough,
+    const abba_buffer *declared = &trial->op->buffers[index];
+    *output = (Output){trial,
+                       index,
+                       declared,
+                       NO_POISON,
+                       thorough,
+                       thorough || declared->varying,
+                       .length = layout->elements[index],
                        .kept_side = NO_SIDE};
     int64_t budget = thorough ? THOROUGH_STEPS : SAMPLE_STEPS, cost = INT64_MAX;
     bool keeps = false;
     /* The cheaper of the declared costs counts, or a change could shrink its own check. */
     for (int i = 0; i < trial->contract_count; i++) {
         const Contract *contract = &trial->contracts[i];
-        keeps |= !contract->op->reference;
+        keeps |= wants_agreement(contract->op);
+        output->whole |= contract->op->model || contract->op->verify;
         if (contract->op->reference && contract->call.layout.reference_cost < cost)
             cost = contract->call.layout.reference_cost;
     }
@@ -314,21 +236,19 @@ static bool plan(Output *output, Trial *trial, int index, bool thorough, uint64_
         budget /= 1 + cost / 4;
     if (keeps && budget > MOST_KEPT / trial->buffers.count)
         budget = MOST_KEPT / trial->buffers.count;
-    ranges_choose(&output->ranges, layout, index, budget, seed);
+    ranges_choose(&output->ranges, layout, index, declared->varying ? INT64_MAX : budget, seed);
     for (int i = 0; keeps && i < output->ranges.count; i++)
-        output->kept_bytes += (size_t)output->ranges.each[i].count * sizeof(double);
-    if (!output->kept_bytes)
-        return true;
-    void *kept =
-        mmap(NULL, output->kept_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    output->kept = kept == MAP_FAILED ? NULL : kept;
-    return output->kept || answer_fail("out of memory");
+        output->kept_bytes += (size_t)output->ranges.each[i].count * element_size(declared);
+    return !keeps || (output->kept = spare_map(output->kept_bytes)) || answer_fail("out of memory");
 }
 
 bool outputs_begin(Outputs *outputs, Trial *trial, bool thorough, uint64_t seed) {
+    outputs->trial = trial;
     outputs->count = 0;
+    for (int i = 0; i < 2; i++)
+        outputs->modelled[i] = false, outputs->verified[i] = 0;
     for (int i = 0; i < trial->buffers.count; i++)
-        if (trial->op->buffers[i].role == ABBA_OUTPUT &&
+        if (is_result(&trial->op->buffers[i]) &&
             !plan(&outputs->each[outputs->count++], trial, i, thorough, seed))
             return false;
     return true;
@@ -336,8 +256,8 @@ bool outputs_begin(Outputs *outputs, Trial *trial, bool thorough, uint64_t seed)
 
 void outputs_end(Outputs *outputs) {
     for (int i = 0; i < outputs->count; i++)
-        if (outputs->each[i].kept)
-            munmap(outputs->each[i].kept, outputs->each[i].kept_bytes);
+        spare_unmap(outputs->each[i].kept, outputs->each[i].kept_bytes);
+    whole_checks_end(outputs);
 }
 
 void outputs_forget(Outputs *outputs) {
@@ -346,15 +266,29 @@ void outputs_forget(Outputs *outputs) {
 }
 
 bool outputs_poison(Outputs *outputs) {
-    for (int i = 0; i < outputs->count; i++)
-        if (!poison(&outputs->each[i]))
+    Trial *trial = outputs->trial;
+    const Buffers *buffers = &trial->buffers;
+    for (int i = 0; i < buffers->count; i++) {
+        trial->contestants[0].call.lengths[i] = trial->contestants[1].call.lengths[i] = -1;
+        if (buffers->each[i].declared->role == ABBA_SCRATCH &&
+            !buffers_set(buffers, i, 0, buffers->each[i].bytes, SCRATCH_MARK))
             return false;
-    return true;
+    }
+    for (int i = 0; i < outputs->count; i++)
+        if (outputs->each[i].declared->role == ABBA_OUTPUT && !poison_spread(&outputs->each[i]))
+            return false;
+    return buffers_restore(buffers);
 }
 
 bool outputs_check(Outputs *outputs, const Contestant *contestant) {
-    for (int i = 0; contestant->computes && i < outputs->count; i++)
+    const Trial *trial = outputs->trial;
+    if (!contestant->computes)
+        return true;
+    for (int i = 0; i < outputs->count; i++)
         if (!check(&outputs->each[i], contestant))
+            return false;
+    for (int turn = 0; turn < (trial->own_checks ? 1 : trial->contract_count); turn++)
+        if (!whole_checks_apply(outputs, contestant->side ^ turn, contestant->side))
             return false;
     return true;
 }
@@ -366,17 +300,19 @@ void outputs_note_unchecked(const Trial *trial) {
         return;
     for (int i = 0; i < trial->buffers.count && !*note; i++) {
         const abba_buffer *declared = &trial->op->buffers[i];
-        if (declared->role != ABBA_OUTPUT)
+        if (!is_result(declared))
             continue;
         outputs++;
         if (trial->rigours[i] == RIGOUR_SLACK)
             append(note, TEXT_SIZE, "'%s' would pass if it were all zeros: tighten the %s",
                    declared->name,
-                   trial->op->reference ? "tolerance" : "agreement, or write a reference");
+                   trial->op->verify            ? "verify hook"
+                   : wants_agreement(trial->op) ? "agreement, or write a reference"
+                                                : "tolerance");
         else if (trial->rigours[i] == RIGOUR_NONE && trial->buffers.each[i].bytes)
             append(note, TEXT_SIZE, "'%s' has no reference, and no other side to agree with",
                    declared->name);
     }
-    if (!outputs)
+    if (!outputs && !*note)
         append(note, TEXT_SIZE, "the operator declares no output");
 }

@@ -49,6 +49,7 @@ typedef enum {
 typedef struct {
     JobKind kind;
     char case_text[TEXT_SIZE]; /* "operator key=value ..." */
+    char directory[PATH_SIZE]; /* that the case's files are named from; empty: the current one */
     char device[NAME_SIZE];
     int side_count; /* the last side's operator supplies the inputs */
     JobSide sides[2];
@@ -92,6 +93,7 @@ typedef struct {
     unsigned lasting;          /* ...and these cannot */
     unsigned held;             /* for the case's later jobs */
     bool inputs_differ;        /* the sides' operators may make different inputs */
+    char doing[TEXT_SIZE];     /* for the end of the reason, should the worker die */
     char unchecked[TEXT_SIZE]; /* why a wrong output could have passed, or empty */
 } Answer;
 

@@ -2,12 +2,17 @@
 
 #include "worker/answer.h"
 #include "worker/case.h"
+#include "worker/values.h"
 #include "worker/verify.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { DEFAULT_LARGEST = 70, MOST_BYTES = 1 << 20, MOST_STEPS = 1 << 22, MOST_DRAWS = 1000 };
+enum { LEEWAY = 64 };
 
 typedef struct {
     uint64_t seed, drawn;
@@ -37,12 +42,59 @@ static int64_t draw_value(Lots *lots, const abba_parameter *parameter) {
     return value;
 }
 
-static void draw_case(Lots *lots, const abba_operator *op, abba_call *call, char *text) {
+static bool is_constrained(const abba_parameter *parameter) {
+    return parameter->multiple_of > 1 || parameter->power_of_two;
+}
+
+/* One of the first few valid values, however large those are, or of all up to a stated bound. */
+static int64_t draw_constrained(Lots *lots, const abba_parameter *parameter) {
+    enum { FIRST_FEW = 10 };
+    int64_t least = parameter_round_up(parameter, parameter->min);
+    int64_t most = parameter->max ? parameter->max : INT64_MAX;
+    int64_t bound = parameter->largest_in_a_check;
+    most = bound && bound < most ? bound : most;
+    if (most <= least)
+        return least;
+    int64_t steps = parameter->power_of_two ? ilogb((double)(most / least))
+                                            : (most - least) / parameter->multiple_of;
+    int64_t step = draw_below(lots, bound || steps < FIRST_FEW ? steps + 1 : FIRST_FEW);
+    step = draw_below(lots, 2) ? step : draw_below(lots, step + 1);
+    return parameter->power_of_two ? least << step : least + step * parameter->multiple_of;
+}
+
+/* Kernels often treat 0 and 1 apart. Six digits keep a failure's report short. */
+static void draw_real(Lots *lots, const abba_parameter *parameter, int64_t *value, char *text) {
+    bool limited = parameter->low || parameter->high;
+    double low = limited ? parameter->low : -2, high = limited ? parameter->high : 2;
+    low = isinf(low) ? fmin(high, 0) - 2 : low;
+    high = isinf(high) ? fmax(low, 0) + 2 : high;
+    char digits[NAME_SIZE];
+    int64_t kind = draw_below(lots, 8);
+    double share = (double)draw_below(lots, 1 << 20) / (1 << 20);
+    snprintf(digits, sizeof digits, "%.6g", kind < 2 ? (double)kind : low + (high - low) * share);
+    double real = strtod(digits, NULL);
+    if (real < low || real > high)
+        snprintf(digits, sizeof digits, "%.17g", real = real < low ? low : high);
+    memcpy(value, &real, sizeof real);
+    append(text, TEXT_SIZE, " %s=%s", parameter->name, digits);
+}
+
+/* With `least`, every constrained parameter has its least value. */
+static void draw_case(Lots *lots, const abba_operator *op, bool least, abba_call *call,
+                      char *text) {
     snprintf(text, TEXT_SIZE, "%s", op->name);
     for (int i = 0; i < operator_parameter_count(op); i++) {
         const abba_parameter *parameter = &op->parameters[i];
+        if (parameter->kind == ABBA_REAL)
+            draw_real(lots, parameter, &call->parameters[i], text);
+        else if (parameter->kind != ABBA_INTEGER)
+            parameter_parse(parameter, NULL, &call->parameters[i]);
+        if (parameter->kind != ABBA_INTEGER)
+            continue;
         if (!parameter->choices) {
-            call->parameters[i] = draw_value(lots, parameter);
+            call->parameters[i] = !is_constrained(parameter) ? draw_value(lots, parameter)
+                                  : least ? parameter_round_up(parameter, parameter->min)
+                                          : draw_constrained(lots, parameter);
             append(text, TEXT_SIZE, " %s=%" PRId64, parameter->name, call->parameters[i]);
             continue;
         }
@@ -55,12 +107,36 @@ static void draw_case(Lots *lots, const abba_operator *op, abba_call *call, char
     }
 }
 
+/* Text and files cannot be drawn. */
+static bool can_draw(const abba_operator *op) {
+    for (int i = 0; i < operator_parameter_count(op); i++) {
+        const abba_parameter *parameter = &op->parameters[i];
+        if (parameter->kind >= ABBA_TEXT && !parameter->default_value)
+            return answer_skip("%s has no default for %s; check it on a suite", op->name,
+                               parameter->name);
+        if (parameter->kind >= ABBA_TEXT && !parameter_parse(parameter, NULL, &(int64_t){0}))
+            return false;
+    }
+    for (int i = 0; i < operator_buffer_count(op); i++)
+        if (op->buffers[i].pattern == ABBA_FILE_ONLY)
+            return answer_skip("%s needs a file for %s; check it on a suite", op->name,
+                               op->buffers[i].name);
+    return true;
+}
+
+/* Where constraints leave no small shape, the last draws take the least that they allow. */
 static bool draw_small_case(Lots *lots, const abba_operator *op, char *text) {
+    bool constrained = false;
+    for (int i = 0; i < operator_parameter_count(op); i++)
+        constrained |= is_constrained(&op->parameters[i]);
     for (int i = 0; i < MOST_DRAWS; i++) {
         abba_call call = {0};
-        draw_case(lots, op, &call, text);
-        if (!case_describe(op, &call) && case_buffer_bytes(op, &call.layout) <= MOST_BYTES &&
-            call.layout.work.flops <= MOST_STEPS)
+        bool least = constrained && i >= MOST_DRAWS / 2;
+        int64_t leeway = least ? LEEWAY : 1;
+        draw_case(lots, op, least, &call, text);
+        if (!case_describe(op, &call) &&
+            case_buffer_bytes(op, &call.layout) <= leeway * MOST_BYTES &&
+            call.layout.work.flops <= (double)(leeway * MOST_STEPS))
             return true;
     }
     return answer_skip("no small random shape is valid for %s; check it on a suite", op->name);
@@ -85,7 +161,9 @@ void job_shapes(const Job *job, const Library *libraries) {
     Answer *answer = &exchange->answer;
     Lots lots = {.seed = job->order_seed};
     Job one = *job;
-    for (int i = 0; op && i < job->shapes && draw_small_case(&lots, op, one.case_text); i++) {
+    if (!op || !can_draw(op))
+        return;
+    for (int i = 0; i < job->shapes && draw_small_case(&lots, op, one.case_text); i++) {
         one.sides[0].threads = 1 + i % 3;
         one.caches = caches[i % 4];
         one.input_seed = abba_random(job->input_seed, (uint64_t)i);

@@ -23,6 +23,7 @@ typedef struct {
     int64_t lead_in_calls; /* untimed, before each slice */
     double settle_ns;      /* the lead-in also lasts at least this long */
     bool cold, alone;
+    bool fed;       /* each call is timed by itself, after its inputs are replaced or restored */
     bool single;    /* a slice is one long call, so a side's last can be the lead-in to its next */
     unsigned fresh; /* the inputs that are replaced before every call... */
     unsigned changing; /* ...or before a pair whose outputs are checked */
@@ -42,7 +43,7 @@ static double median(double *values, int count) {
 /* Both sides get the same fresh inputs from the same `seed`. */
 static bool make_calls(Trial *trial, Contestant *contestant, const Slicing *slicing, int64_t calls,
                        uint64_t seed, int64_t planted, double *ns) {
-    if (slicing->fresh)
+    if (slicing->fed)
         return feed_call(trial, contestant,
                          (FreshCalls){slicing->fresh, slicing->cold, calls, seed, planted}, ns);
     return trial_call(trial, contestant, calls, planted ? planter_work : NULL, planted, ns);
@@ -62,8 +63,8 @@ static bool estimate(Trial *trial, Contestant *contestant, const Slicing *slicin
         double start = cpu_now_ns();
         if (!make_calls(trial, contestant, slicing, calls, (uint64_t)start, 0, &ns))
             return false;
-        ns = slicing->fresh ? cpu_now_ns() - start : ns;
-        *call_ns = fmin(slicing->fresh && !spent ? INFINITY : *call_ns, ns / (double)calls);
+        ns = slicing->fed ? cpu_now_ns() - start : ns;
+        *call_ns = fmin(slicing->fed && !spent ? INFINITY : *call_ns, ns / (double)calls);
         if (ns < slice_ns / 2 && calls < 1 << 20)
             calls *= 4;
         else
@@ -79,7 +80,7 @@ static bool choose_slicing(Trial *trial, const double first_ns[2], Slicing *slic
     int last = trial->count - 1;
     /* A device's clock is coarse, and a slice should not be mostly its first launch. */
     double slice_ns = trial->buffers.device || trial->own_threads ? MILLISECOND
-                      : slicing->fresh                            ? 200 * MICROSECOND
+                      : slicing->fed                              ? 200 * MICROSECOND
                                                                   : 50 * MICROSECOND;
     for (int i = 0; i <= last; i++)
         if (!estimate(trial, &trial->contestants[i], slicing, first_ns[i], slice_ns, &call_ns[i]))
@@ -136,7 +137,7 @@ static bool time_slice(Trial *trial, Contestant *contestant, const Slicing *slic
     for (double end = cpu_now_ns() + slicing->settle_ns; cpu_now_ns() < end;)
         if (!make_calls(trial, contestant, slicing, slicing->calls, ++seed, 0, ns))
             return false;
-    if (slicing->cold && !slicing->fresh && !buffers_flush(&trial->buffers))
+    if (slicing->cold && !slicing->fed && !buffers_flush(&trial->buffers))
         return false;
     if (turn.checked)
         align_number(trial, contestant, slicing->calls, turn.checked);
@@ -308,6 +309,7 @@ static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], 
                                .alone = job->alone,
                                .fresh = answer->fresh ? answer->replaceable : 0,
                                .changing = job->feed == FEED_ONE ? 0 : feed_replaceable(trial, 0)};
+    slices.slicing.fed = slices.slicing.fresh || trial->buffers.in_place;
     buffers_unlock(&trial->buffers, slices.slicing.fresh);
     if (!choose_slicing(trial, first_ns, &slices.slicing, call_ns))
         return false;

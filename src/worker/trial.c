@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 static uint64_t worker_float_mode;
 
@@ -22,15 +23,37 @@ const char *device_open(const abba_device *device, abba_note note) {
     return cause;
 }
 
-static bool same_buffers(const abba_operator *op, const abba_layout *layout, const Trial *trial) {
-    if (operator_buffer_count(op) != operator_buffer_count(trial->op))
-        return false;
-    for (int i = 0; i < operator_buffer_count(op); i++)
-        if (op->buffers[i].role != trial->op->buffers[i].role ||
-            op->buffers[i].type != trial->op->buffers[i].type ||
-            layout->elements[i] != trial->call.layout.elements[i])
+/* The sides may differ in alignment, in the room of a varying output, and in their scratch, of
+ * which either may have more at the end. The trial's buffers then serve both. */
+static bool merge_buffers(Trial *trial, const abba_operator *op, const abba_layout *layout) {
+    int own_count = operator_buffer_count(op), count = operator_buffer_count(trial->op);
+    for (int i = 0; i < own_count || i < count; i++) {
+        abba_buffer *shared = &trial->merged.buffers[i];
+        const abba_buffer *own = i < own_count ? &op->buffers[i] : shared;
+        int64_t *elements = &trial->call.layout.elements[i];
+        int64_t wanted = i < own_count ? layout->elements[i] : 0;
+        if (i >= count)
+            *shared = *own, *elements = 0;
+        bool scratch = own->role == ABBA_SCRATCH;
+        bool elastic = scratch || (own->varying && own->role == ABBA_OUTPUT);
+        if (own->role != shared->role || own->type != shared->type ||
+            element_size(own) != element_size(shared) || !own->varying != !shared->varying ||
+            (!scratch && (i >= count || i >= own_count)) || (!elastic && wanted != *elements))
             return false;
+        *elements = wanted > *elements ? wanted : *elements;
+        shared->alignment = own->alignment > shared->alignment ? own->alignment : shared->alignment;
+    }
     return true;
+}
+
+abba_call trial_contract_call(const Trial *trial, int contract) {
+    abba_call call = trial->contracts[contract].call;
+    memcpy(call.buffers, trial->call.buffers, sizeof call.buffers);
+    if (trial->files_aside)
+        memset(call.files, 0, sizeof call.files);
+    call.seed = trial->call.seed;
+    call.number = trial->call.number;
+    return call;
 }
 
 /* Each side reads the case by its own operator, whose parameters may have another order. */
@@ -41,7 +64,7 @@ static bool choose_version(Contestant *contestant, Trial *trial, const Job *job)
         return false;
     trial->contracts[contestant->side] = (Contract){op, contestant->call};
     trial->contracts[contestant->side].call.threads = 0;
-    if (!same_buffers(op, &contestant->call.layout, trial)) {
+    if (!merge_buffers(trial, op, &contestant->call.layout)) {
         answer_skip("the two sides declare different buffers for %s", op->name);
         exchange->answer.status = STATUS_OTHER_BUFFERS;
         return false;
@@ -81,6 +104,8 @@ static bool prepare(const Trial *trial, Contestant *contestant) {
 }
 
 static bool prepare_all(Trial *trial, uint64_t seed) {
+    if (!buffers_restore(&trial->buffers))
+        return false;
     double start = cpu_now_ns();
     for (int i = 0; i < trial->count; i++) {
         trial->gaps[i] = malloc(2048 + abba_random(seed, (uint64_t)i) % 8192);
@@ -105,6 +130,8 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
     if (!trial->op || !case_parse(trial->op, job->case_text, &trial->call))
         return false;
     trial->contracts[last] = (Contract){trial->op, trial->call};
+    trial->merged = *trial->op;
+    trial->op = &trial->merged;
     trial->sides_differ = trial->count == 2 && (job->sides[0].threads != job->sides[1].threads ||
                                                 libraries[0].float_mode != libraries[1].float_mode);
 

@@ -4,6 +4,7 @@
 
 #include "worker/buffers.h"
 #include "worker/modules.h"
+#include "worker/tolerance.h"
 
 typedef struct {
     _Alignas(64) abba_call call; /* so that its fields share cache lines alike on both sides */
@@ -21,19 +22,17 @@ typedef struct {
     abba_call call;
 } Contract;
 
-/* What an output's checks have amounted to: nothing, a demand for zeros, a tolerance that lets
- * zeros pass for other values, or one that does not. */
-typedef enum { RIGOUR_NONE, RIGOUR_ZEROS, RIGOUR_SLACK, RIGOUR_FIRM } Rigour;
-
 typedef struct {
     Contestant contestants[2]; /* in a random order, so that no side owns a place in memory */
-    const abba_operator *op;
-    abba_call call; /* with host addresses, for making inputs */
+    const abba_operator *op;   /* the last side's, with room and alignment for both */
+    abba_operator merged;      /* which is kept here */
+    abba_call call;            /* with host addresses, for making inputs */
     Contract contracts[2];
     int contract_count;
     Rigour rigours[ABBA_MAX_BUFFERS];
     unsigned held;
     bool own_checks;
+    bool files_aside; /* seeded values stand in for the inputs that come from files */
     Buffers buffers;
     void *gaps[2];     /* in the heap, ahead of what each contestant prepares */
     double prepare_ns; /* what preparing them all took */
@@ -45,6 +44,9 @@ typedef struct {
 /* Sets up the job's case with the job's sides. Close the trial even if this ends the job. */
 bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placement placement);
 void trial_close(Trial *trial);
+
+/* What a hook of that side's operator is given, for the present inputs. */
+abba_call trial_contract_call(const Trial *trial, int contract);
 
 /* Releases the sides and prepares them again, in the other order and after random gaps in the
  * heap, so that what they allocate lands elsewhere. */

@@ -12,6 +12,8 @@ enum { FEWEST_IN_A_ROW = 8, MOST_IN_A_ROW = 256, FEWEST_CHANGES = 2, MOST_CHANGE
 #define BRIEF_NS 2e6
 #define LONG_NS 500e6
 
+#define WITHOUT_FILES "on seeded values in place of the file's (see ABBA_FILE_ONLY)"
+
 /* The before side goes first, so that where there is no reference it is the one that is kept. */
 static bool call_each(Trial *trial, Outputs *outputs, bool inspect, double ns[2]) {
     for (int turn = 0; turn < trial->count; turn++) {
@@ -57,6 +59,8 @@ bool verify(Trial *trial, Depth depth, uint64_t seed, double ns[2]) {
     bool right = outputs_begin(&outputs, trial, depth != DEPTH_SAMPLE, seed) &&
                  call_each(trial, &outputs, depth != DEPTH_SAMPLE, ns) &&
                  (depth != DEPTH_IN_A_ROW || call_in_a_row(trial, &outputs, ns));
+    if (right && depth == DEPTH_IN_A_ROW)
+        outputs_weigh_hooks(&outputs);
     outputs_end(&outputs);
     return right;
 }
@@ -86,7 +90,7 @@ static bool change_inputs(Trial *trial, uint64_t seed) {
         uint64_t next = abba_random(seed, i);
         if (!(i % 2 ? feed_change_part(trial, next) : feed_change(trial, feed_all(trial), next)) ||
             !verify_sample(trial, next))
-            return verify_explain("after its inputs changed");
+            return verify_explain(trial->files_aside ? WITHOUT_FILES : "after its inputs changed");
     }
     return true;
 }
@@ -114,8 +118,35 @@ static unsigned find_held(Trial *trial, uint64_t seed) {
     return held == all ? 0 : held;
 }
 
+static bool takes_seeded_values(const Trial *trial) {
+    for (int i = 0; i < trial->buffers.count; i++)
+        for (int contract = 0; contract < trial->contract_count; contract++)
+            if (trial->contracts[contract].op->buffers[i].pattern == ABBA_FILE_ONLY)
+                return false;
+    return true;
+}
+
+/* A file never changes, so only other values can show that a result is remembered. */
+static bool change_files(Trial *trial, uint64_t seed) {
+    Answer *answer = &exchange->answer;
+    unsigned files = feed_files(trial) & ~trial->held;
+    if (!files || !takes_seeded_values(trial)) {
+        if (files && !feed_all(trial))
+            append(answer->unchecked, TEXT_SIZE,
+                   "its inputs can only be the files', so a remembered result would pass");
+        return true;
+    }
+    trial->files_aside = true;
+    append(answer->doing, TEXT_SIZE, ", " WITHOUT_FILES);
+    if (!change_inputs(trial, seed))
+        return false;
+    trial->files_aside = false;
+    *answer->doing = '\0';
+    return feed_change(trial, feed_all(trial) | files, trial->call.seed);
+}
+
 bool verify_on_changing_inputs(Trial *trial, uint64_t seed) {
-    if (trial->held == HELD_ALL || change_inputs(trial, seed))
+    if (trial->held == HELD_ALL || (change_inputs(trial, seed) && change_files(trial, seed + 1)))
         return true;
     Answer *answer = &exchange->answer, failure = *answer;
     bool prepares = trial->contestants[0].version->prepare ||

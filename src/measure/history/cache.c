@@ -1,6 +1,7 @@
 #include "measure/history/cache.h"
 
 #include "log/log.h"
+#include "measure/data_files.h"
 #include "system/host.h"
 #include "system/name_set.h"
 #include "system/process.h"
@@ -41,6 +42,11 @@ char *cache_directory(const char *parent, const SideRequest *request, const Plan
     for (char **variable = request->variables; variable && *variable; variable++)
         add_word(identity, *variable);
     add_compiler(identity, request->variables);
+    guint known = here->config->len;
+    if (plan->suite)
+        data_files_describe(plan->suite, plan->suite->cases, record);
+    for (guint i = known; i < here->config->len; i++)
+        add_word(identity, ((const Setting *)here->config->pdata[i])->value);
     g_autofree char *overlay = overlay_digest(request->root, NULL);
     g_string_append(identity, overlay ?: "");
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity->str, -1);

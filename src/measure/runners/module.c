@@ -1,4 +1,5 @@
 /* The runner of modules: a round is one case, in a fresh worker that loads both sides. */
+#include "measure/data_files.h"
 #include "measure/runners/module_record.h"
 #include "measure/runners/module_round.h"
 #include "system/host.h"
@@ -57,7 +58,7 @@ static bool list_case(LiveRun *run, Entry *entry, const char *name, Worker *cons
     bool refused[2] = {0};
     for (int side = 0; side <= last; side++) {
         Job job = {.kind = JOB_DESCRIBE, .side_count = 1, .sides = {job_side(run, entry, side)}};
-        g_strlcpy(job.case_text, entry->item->text, sizeof job.case_text);
+        job_set_case(&job, run->plan.suite, entry->item);
         const Exchange *reply = worker_run(workers[side], &job, error);
         if (!reply)
             return false;

@@ -1,5 +1,6 @@
 #include "measure/runners/module_record.h"
 
+#include "measure/data_files.h"
 #include "system/host.h"
 
 #include <math.h>
@@ -65,6 +66,7 @@ void describe_modules(const LiveRun *run) {
             side_set(side, "repeat-input", "on");
         live_side_describe(run->sides[i], side);
     }
+    data_files_describe(plan->suite, plan->cases, record);
     warn_of_oversubscription(run);
     if (!record->paired)
         return;

@@ -1,6 +1,7 @@
 #include "measure/runners/module_round.h"
 
 #include "judge/interference.h"
+#include "measure/data_files.h"
 #include "system/terminal.h"
 
 #include <math.h>
@@ -71,7 +72,7 @@ static Job job_for(const LiveRun *run, const Entry *entry, guint64 round) {
         .replaceable = entry->fresh,
         .held = entry->held,
     };
-    g_strlcpy(job.case_text, entry->item->text, sizeof job.case_text);
+    job_set_case(&job, run->plan.suite, entry->item);
     g_strlcpy(job.device, target_of(run, entry, 0)->device, sizeof job.device);
     for (int i = 0; i < entry->side_count; i++)
         job.sides[i] = job_side(run, entry, entry->sides[i]);
