@@ -7,6 +7,7 @@ the pairs change or --fresh is given, so that a second run measures only abba.
 import argparse
 import hashlib
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -15,8 +16,7 @@ from typing import Any, NamedTuple
 
 SOURCES = Path(__file__).resolve().parent / "truth"
 WORK = Path("build/truth-study")
-ALTERNATIONS = 21
-LOW, HIGH = 5, 15  # the order statistics that hold the median of 21 with 97% confidence
+FEWEST_ALTERNATIONS, MOST_ALTERNATIONS = 21, 121
 
 
 class Pair(NamedTuple):
@@ -95,16 +95,29 @@ def build() -> Path:
     return folder
 
 
+def interval(ratios: list[float]) -> tuple[float, float]:
+    """The order statistics that hold the median with about 95% confidence."""
+    rank = int(len(ratios) / 2 - math.sqrt(len(ratios)))
+    return sorted(ratios)[rank], sorted(ratios)[-1 - rank]
+
+
+def is_known(ratios: list[float]) -> bool:
+    if len(ratios) < FEWEST_ALTERNATIONS:
+        return False
+    low, high = interval(ratios)
+    return high < 1.08 * low
+
+
 def measure_truths(folder: Path) -> dict[str, list[float]]:
     """Pairs take turns, so that no truth comes from one moment of the machine."""
     ratios: dict[str, list[float]] = {pair.case: [] for pair in PAIRS}
-    for turn in range(ALTERNATIONS):
-        for pair in PAIRS:
+    for turn in range(MOST_ALTERNATIONS):
+        for pair in [pair for pair in PAIRS if not is_known(ratios[pair.case])]:
             ns = {side: float(output(folder / "alone", folder / f"{side}.so", pair.operator,
                                      pair.n, pair.size, pair.threads))
                   for side in ("old", "new")[::1 if turn % 2 else -1]}
             ratios[pair.case].append(ns["new"] / ns["old"])
-    return {case: sorted(values) for case, values in ratios.items()}
+    return ratios
 
 
 def run_abba(abba: str, folder: Path) -> dict[str, Any]:
@@ -113,8 +126,7 @@ def run_abba(abba: str, folder: Path) -> dict[str, Any]:
         cases = [pair.case for pair in PAIRS if pair.threads == threads]
         (folder / "suite").write_text("".join(f"{case}\n" for case in cases))
         report = output(abba, "perf", folder / "suite", "--before", folder / "old.so", "--after",
-                        folder / "new.so", "--threads", threads, "--budget", len(cases) + 2,
-                        "--format", "json")
+                        folder / "new.so", "--threads", threads, "--format", "json")
         results.update({row["name"].replace("/", " "): row
                         for row in json.loads(report)["results"]})
     return results
@@ -140,7 +152,7 @@ def main() -> int:
     close = wrong = 0
     for pair in PAIRS:
         ratios, row = truths[pair.case], results[pair.case]
-        truth, low, high = statistics.median(ratios), ratios[LOW], ratios[HIGH]
+        truth, (low, high) = statistics.median(ratios), interval(ratios)
         is_close = abs(row["ratio"] / truth - 1) <= 0.1
         is_wrong = row["verdict"] == ("slower" if high < 1 else "faster" if low > 1 else "")
         close, wrong = close + is_close, wrong + is_wrong
