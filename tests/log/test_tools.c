@@ -88,6 +88,7 @@ static void java_and_cpp(void **state) {
          "`a b`\n",
          "a b=5"},
         {NVBENCH, "N=8=4000"},
+        {"  ADD(n=8):   900 runs -   1.50 us/run - 4 kB/run - 2.5 GB/s\n", "ADD(n=8)=1500"},
         {"| N | Ref Time | Ref Noise | Cmp Time | Cmp Noise | Diff | %Diff | Status |\n"
          "| 8 | 1.000 ms | 1.00% | 900.000 us | 2.00% | -100.000 us | -10.00% | FAST |\n",
          "N=8=1000000 | N=8=900000"},
@@ -160,6 +161,9 @@ static void python(void **state) {
          " 9  |  3.0  |  4.0\n  (b)  8  |  5.0  |  6.0\n       9  |  7.0  |  8.0\nTimes are in "
          "nanoseconds (ns).\n",
          "(a) 8=1 (a) 9=3 (b) 8=5 (b) 9=7 | (a) 8=2 (a) 9=4 (b) 8=6 (b) 9=8"},
+        {"f: Mean +- std dev: [a] 3 us +- 9 ns -> [b] 2 us +- 8 ns: 1.50x faster\n",
+         "f=3000 | f=2000"},
+        {"| Benchmark | a | b |\n| f | 3 ns | 2 ns: 1.50x faster |\n", "f=3 | f=2"},
         {"5 loops, best of 5: 2 nsec per loop  # <- PR\n5 loops, best of 5: 3 nsec per loop  # <- "
          "main\n",
          "time=3 | time=2"},

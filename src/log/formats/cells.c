@@ -92,10 +92,11 @@ static void read_name(const Cells *cells, Row *row) {
                      (!name->len && !is_figure(text) && !layout->position[COLUMN_NAME]);
         if (i + 1 == layout->position[COLUMN_NAME])
             g_string_prepend(g_string_prepend(name, name->len ? " " : ""), text);
-        else if (chosen || pattern_matches(&measured,
-                                           "^[-+]?[\\d,]+(\\.\\d+ ?(%|x|×)|[\\d.]* "
-                                           "?(\\W{0,2}[nmu]?|\\w+/)s)( |$)|^[-+][\\d.]+ ?%",
-                                           text, NULL))
+        else if (chosen ||
+                 pattern_matches(&measured,
+                                 "^[-+]?[\\d,]+(\\.\\d+ ?(%|x|×)|[\\d.]* "
+                                 "?(\\W{0,2}[nmu]?|\\w+/)s)( |$)|^[-+][\\d.]+ ?%|^Job-[A-Z]{6}$",
+                                 text, NULL))
             row->package = draft_join(draft, row->package, text);
         else
             g_string_append_printf(name, "%s%s%s%s", name->len ? " " : "",

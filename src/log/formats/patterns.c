@@ -68,6 +68,14 @@ static const struct {
      .pattern = "^(?:(?:In \\[\\d+\\]: )?%timeit (?<name>.+)" NEXT
                 ")?(?:\\d+ loops?, best of \\d+: )?(?<time>" TIME "(?: ± " TIME
                 ")?) per loop(?: \\(mean.* of (?<runs>\\d+) runs.*each\\))?(?= *\\n)"},
+    {"std dev: ", "pyperf compare_to",
+     .pattern = "^(?:(?<name>.+): )?Mean \\+- std dev: \\[.*?\\] (?<time>" TIME ") \\+- " TIME
+                " -> \\[.*?\\] (?<after>" TIME ") \\+- .*"},
+    {"s: \\S+x (faster|slower)", "pyperf compare_to",
+     .pattern = "^\\| *(?<name>[^|]+?) *\\| *(?<time>" TIME ") *\\| *(?<after>" TIME
+                "): \\S+x \\w+ *\\|(?= *\\n)"},
+    {" us/run", "ggml's test-backend-ops, by us/run",
+     .pattern = "^(?<name>\\S+): +\\d+ runs - +(?<time>" TIME ")/run.*"},
     {" allocation", "Julia's @btime or @time",
      .pattern = "^(?<time>" FIGURE ") \\([\\d.]+ (?:[kMG] )?allocations?\\b.*"},
     {"runs sampled", "Benchmark.js, by ops/sec",

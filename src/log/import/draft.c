@@ -55,11 +55,12 @@ const char *row_set_figure(Row *row, const char *text, Unit unit, bool decimal_c
         return NULL;
     }
     g_autoptr(GMatchInfo) match = NULL;
-    pattern_matches(&form,
-                    "^(?:(\\d+)m ?(?=[\\d.,]+ ?s))?((?i:[-+]?(?:nan|inf)|[-+]?[\\d.](?:[\\d.,'_]| "
-                    "\\d{3}\\b)*+(?:e[-+]?\\d+)?)) *+([^\\s(]*?)"
-                    "(?: *(?:±|\\+/?-) *(?:([\\d.,]+) ?([^\\s(]*)|∞))?(?: *\\(.*\\)| [^ -~]+)*()$",
-                    text, &match);
+    pattern_matches(
+        &form,
+        "^~?(?:(\\d+)m ?(?=[\\d.,]+ ?s))?((?i:[-+]?(?:nan|inf)|[-+]?[\\d.](?:[\\d.,'_]| "
+        "\\d{3}\\b)*+(?:e[-+]?\\d+)?)) *+([^\\s(]*?)"
+        "(?: *(?:±|\\+/?-) *(?:([\\d.,]+) ?([^\\s(]*)|∞))?(?: *\\(.*\\)| +\\[.*\\]| [^ -~]+)*()$",
+        text, &match);
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     Number number, spread;
     if (!parts || !parse_number(parts[2], decimal_comma, &number))

@@ -125,8 +125,10 @@ static bool is_command(const char *line) {
 
 static bool has_heading_form(const char *line) {
     static GRegex *form;
-    return pattern_matches(&form, ":[*_`\" ]*$|^(#+ |\\*\\*|__|==|--|\\[)|<(summary|h\\d|b)>", line,
-                           NULL);
+    return pattern_matches(&form,
+                           ":[*_`\" ]*$|^(#+ |\\*\\*|__|==|--|\\[)|<(summary|h\\d|b)>|(?i)\\((this "
+                           "pr|before|after|main|master)\\)$",
+                           line, NULL);
 }
 
 Heading heading_of(const char *line) {

@@ -45,6 +45,11 @@ char **split_cells(const char *line, char delimiter) {
     return (char **)g_ptr_array_free(cells, FALSE);
 }
 
+bool opens_rule(const char *text) {
+    size_t length = strspn(text, "-|: \t");
+    return text[length] == '\n' && memchr(text, '|', length) && memchr(text, '-', length);
+}
+
 /* The first pattern that fits a title's words gives its kind. A side's word is gone from them. */
 static ColumnKind kind_of(const char *subject) {
     static struct {
@@ -62,8 +67,9 @@ static ColumnKind kind_of(const char *subject) {
         KIND(ASIDE,
              "^(run|trial|rep(etition)?|p value|status|err|cv|user|sys(tem)?)$|^batch gpu$|"
              "\\b(backward|std|stddev|error|relative|delta|diff(erence)?|speed ?up|ratiosd|"
-             "improvement|change|gain|faster|slower|outliers|iqr|δ|vs)\\b|^(time )?ratio\\b"),
-        KIND(MEMORY, "\\b(mem|memory|rss|alloc\\w*|gen ?\\d|ipc|miss|cycles|instructions|ratio)\\b|"
+             "improvement|change|gain|faster|slower|outliers|iqr|ci|δ|vs)\\b|^(time )?ratio\\b"),
+        KIND(MEMORY, "\\b(mem|memory|rss|alloc\\w*|gen "
+                     "?\\d|ipc|miss|cycles|instructions|ratio|code size)\\b|"
                      "^(ops|rank|p|label|notes?|b op|(ins|cyc|bra)( \\w+)?)$"),
 #undef KIND
     };
@@ -199,15 +205,32 @@ static bool could_be_title(const Draft *draft, const char *text, char delimiter)
     static GRegex *figure, *row;
     if (draft->reader->hints->sides && side_named(draft->reader->hints, text))
         return true;
-    if (pattern_matches(&figure, "^[-+]?\\d[\\d.,]*+(?:$|[ ±e%]|\\W{0,2}[nmu]?s\\b|\\w*/s)", text,
-                        NULL))
+    if (pattern_matches(&figure,
+                        "^(?!\\d+% CI$)[-+]?\\d[\\d.,]*+(?:$|[ ±e%]|\\W{0,2}[nmu]?s\\b|\\w*/s)",
+                        text, NULL))
         return false;
     /* In "CPU(ns) Iterations", the delimiter is only aligning words. */
     return delimiter == '|' ||
            !pattern_matches(&row, "\\s\\d|\\||:$|\\) Iterations|^(?=.* ).{41}", text, NULL);
 }
 
-static bool read_delimited(Draft *draft, const char *line, char delimiter, Layout *layout) {
+/* Where no title says "time", the units in a Markdown table's first row may. */
+static void follow_units(Layout *layout, const char *below) {
+    const char *row = strchrnul(below, '\n');
+    if (count_times(layout, ROLE_NONE, NULL) || !opens_rule(below))
+        return;
+    g_autofree char *line = g_strndup(row + 1, strcspn(row + 1, "\n"));
+    g_auto(GStrv) cells = split_cells(g_strstrip(line), '|');
+    for (int i = 1; i < layout->count && cells[i - 1] && cells[i]; i++) {
+        Row figure = {0};
+        if (layout->columns[i].kind <= COLUMN_NAME &&
+            !row_set_figure(&figure, cells[i], (Unit){0}, false) && !figure.bare)
+            layout->columns[i].kind = COLUMN_TIME, layout->columns[i].clock = figure.clock;
+    }
+}
+
+static bool read_delimited(Draft *draft, const char *line, const char *below, char delimiter,
+                           Layout *layout) {
     g_auto(GStrv) titles = split_cells(line, (char)(delimiter == ' ' ? '\t' : delimiter));
     for (char **title = titles; *title; title++)
         if (title - titles == MAX_WORDS || !could_be_title(draft, *title, delimiter) ||
@@ -227,6 +250,8 @@ static bool read_delimited(Draft *draft, const char *line, char delimiter, Layou
         add_column(layout, column);
         roles |= column.role;
     }
+    if (draft->reader->loose && !roles)
+        follow_units(layout, below);
     layout->repeatable = nanobench || strchr(",;\t", delimiter) || layout->position[COLUMN_CALLS];
     choose_times(draft, layout);
     /* hyperfine's CSV is in seconds, and does not say so. */
@@ -272,7 +297,7 @@ static bool read_harness(Draft *draft, const Words *words, Layout *layout) {
     return layout->times && (whole ? named || counted : named && counted && layout->has_cpu);
 }
 
-bool read_header(Draft *draft, const Words *words, Layout *layout) {
+bool read_header(Draft *draft, const Words *words, const char *below, Layout *layout) {
     static GRegex *gap;
     if (strlen(words->line) > MAX_HEADER_BYTES)
         return false;
@@ -280,7 +305,7 @@ bool read_header(Draft *draft, const Words *words, Layout *layout) {
     bool is_header = false;
     for (const char *delimiter = "|\t;,"; *delimiter && !is_header; delimiter++)
         is_header = strchr(words->line, *delimiter) &&
-                    read_delimited(draft, words->line, *delimiter, &found);
+                    read_delimited(draft, words->line, below, *delimiter, &found);
     if (!is_header && !read_harness(draft, words, &found)) {
         /* One blank is enough where the next title can be told, as in "old ns/op new ns/op". */
         g_autofree char *tabbed =
@@ -288,7 +313,7 @@ bool read_header(Draft *draft, const Words *words, Layout *layout) {
                             "(?i)\\s{2,}|\\t|(?<=^name|^benchmark|/op|/s|speed|allocs|bytes|s\\)) "
                             "(?=(old|new|base) |delta|improvement|speedup)",
                             words->line, "\t");
-        if (!strchr(tabbed, '\t') || !read_delimited(draft, tabbed, ' ', &found)) {
+        if (!strchr(tabbed, '\t') || !read_delimited(draft, tabbed, "", ' ', &found)) {
             if (!word_in(words->at[0], NAME_WORDS) || words->count < 3 ||
                 strpbrk(words->line, "0123456789") ||
                 !(words_spaced(words, 1) || words_spaced(words, 2)))

@@ -49,7 +49,10 @@ typedef struct {
 
 /* Whether the line is a header. One that heads a table of something other than times gives a
  * layout with no times. */
-bool read_header(Draft *draft, const Words *words, Layout *layout);
+bool read_header(Draft *draft, const Words *words, const char *below, Layout *layout);
+
+/* Whether the text's first line is the rule under a Markdown header. */
+bool opens_rule(const char *text);
 
 /* The trimmed cells of a CSV or Markdown line. The caller frees them with g_strfreev. */
 char **split_cells(const char *line, char delimiter);

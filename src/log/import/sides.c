@@ -2,7 +2,9 @@
 #include "log/import/draft.h"
 #include "log/import/words.h"
 
-#define SIDE_WORD(words) "(?i)[-_/ ]?(\\((" words ")\\)|(?<![a-z])(" words ")(?![a-z]))"
+#define SIDE_WORD(words)                                                           \
+    "(?i)[-_/ ]?(\\((" words ")\\)|(?-i:(?<![a-zA-Z])|(?<=[a-z])(?=[A-Z]))(" words \
+    ")(?-i:(?![a-z]))(?-i:(?<![A-Z])|(?![A-Z])))"
 
 static const char *role_name(Role role) {
     return role == ROLE_NONE ? "only" : role == ROLE_BEFORE ? "before" : "after";
@@ -195,6 +197,7 @@ static Role split_name(Draft *draft, const char **name) {
                                   !g_str_equal(new, *name) * ROLE_AFTER);
 
     const char *rest = labelled ? subject : g_strstrip(role == ROLE_BEFORE ? old : new);
+    rest += strspn(rest, ", ");
     *name = draft_intern(draft, *rest ? rest : "time");
     return (Role)(role % ROLE_BOTH);
 }

@@ -17,11 +17,6 @@ static bool is_fence(const char *raw) {
            !strpbrk(g_strchomp((char *)raw), " \t");
 }
 
-static bool opens_rule(const char *text) {
-    size_t length = strspn(text, "-|: \t");
-    return text[length] == '\n' && memchr(text, '|', length) && memchr(text, '-', length);
-}
-
 /* A row may carry its own marker, as in "Before: BM_copy 12 ns". */
 static void take_inline_marker(Draft *draft, Pasted *line) {
     size_t length = strcspn(line->body, ": \t");
@@ -127,7 +122,8 @@ static void scan_line(Scan *scan, char *raw) {
         table->running = strstr(words.at[0], ".go:") ? table->running : NULL;
     } else if (is_printing(&words)) {
         table->running = draft_intern(draft, words.at[0]);
-    } else if (!has_benchmark_name(&words) && read_header(draft, &words, &table->layout)) {
+    } else if (!has_benchmark_name(&words) &&
+               read_header(draft, &words, table->lines.rest, &table->layout)) {
         table->in_table = true;
         table->layout.confidence = header ? 0.95 : 0;
     } else if (table_read_row(table, &line)) {
