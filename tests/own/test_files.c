@@ -2,7 +2,7 @@
 #include "support/project.h"
 
 #define PERF "$ABBA perf blur.suite --threads 1 --filter '*=1000' --rounds 1 --format json "
-#define NO_REFERENCE "sed -i 's/.reference = reference, //' "
+#define NO_MODEL "sed -i 's/.model = model, //' "
 
 #define LINKED(side, flags) \
     "cc -shared -fPIC -I\"$INCLUDE\" linked.c -o " side "/k.so -L" side " " flags " && "
@@ -47,9 +47,9 @@ static void a_wrong_side_is_named(void **state) {
            "bare.c.so is not a module");
 }
 
-static void without_a_reference_the_sides_must_agree(void **state) {
+static void without_a_model_the_sides_must_agree(void **state) {
     (void)state;
-    expect("cp blur.c old.c && " NO_REFERENCE "old.c && cp old.c new.c && " PERF
+    expect("cp blur.c old.c && " NO_MODEL "old.c && cp old.c new.c && " PERF
            "--before old.c --after new.c",
            0, "inconclusive");
     expect("sed -i 's|]) / 3;|]) / 4;|' new.c && " PERF "--before old.c --after new.c", 3, "y[0]");
@@ -108,7 +108,7 @@ int main(void) {
         cmocka_unit_test(the_example_is_short_and_right_in_c_and_cpp),
         cmocka_unit_test(init_overwrites_nothing),
         cmocka_unit_test(a_wrong_side_is_named),
-        cmocka_unit_test(without_a_reference_the_sides_must_agree),
+        cmocka_unit_test(without_a_model_the_sides_must_agree),
         cmocka_unit_test(libraries_of_one_name_are_kept_apart),
         cmocka_unit_test(so_are_those_with_a_soname_and_symbol_versions),
         cmocka_unit_test(so_are_those_behind_a_library_that_both_share),

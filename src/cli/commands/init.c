@@ -26,12 +26,12 @@ static bool write_from_template(const char *template, const char *path, const ch
 static void print_next_steps(const char *source, const char *suite, bool project) {
     const char *ending = strchr(source, '.');
     if (project)
-        printf("wrote %s, %s and " CONF_FILE ". Commit them, edit run() in %s, and then:\n"
+        printf("wrote %s, %s and " CONF_FILE ". Commit them, edit kernel() in %s, and then:\n"
                "  abba perf %s --before HEAD\n",
                source, suite, source, suite);
     else
         printf("wrote %s and %s. Next:\n"
-               "  cp %s old%s    # and then edit run() in %s\n"
+               "  cp %s old%s    # and then edit kernel() in %s\n"
                "  abba perf %s --before old%s --after %s\n",
                source, suite, source, ending, source, suite, ending, source);
 }
