@@ -38,6 +38,7 @@ install: all build/default-side build/abba.1 ## install under [PREFIX=/usr/local
 	$(Q)install -D -m 644 scripts/completion.bash $(call installed,share/bash-completion/completions/abba)
 	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/docs) docs/*.md
 	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/docs/images) docs/images/*
+	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/docs/examples) docs/examples/*
 	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/baselines) baselines/*.md
 	$(Q)install -m 644 README.md $(call installed,share/doc/abba)
 	$(Q)install -d $(call installed,share/abba)
