@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures abba on Google Benchmark programs, as docs/method.md reports it. Run it from the root.
+"""Measures abba on Google Benchmark programs, as docs/rates.md reports it. Run it from the root.
 
 rates: builds SOURCE twice, the second time with -DDEFINE, which must make only CASE slower. Counts
        abba's verdicts, and with --compare those of Google Benchmark's compare.py in the same time.

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Sets abba's ratios against those of each side alone in a plain program, for docs/method.md.
+"""Sets abba's ratios against those of each side alone in a plain program, for docs/rates.md.
 
 Run it from the project's root, on an idle machine. The truths are kept in build/truth-study until
 the pairs change or --fresh is given, so that a second run measures only abba.
