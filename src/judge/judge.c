@@ -125,7 +125,7 @@ static double rank_test(const Result *result) {
 }
 
 static void test_results(Comparison *comparison, guint cases) {
-    double log_sum = 0;
+    double log_sum = 0, low_sum = 0, high_sum = 0;
     guint ratios = 0;
     for (guint i = 0; i < comparison->results->len; i++) {
         Result *result = &g_array_index(comparison->results, Result, i);
@@ -150,10 +150,14 @@ static void test_results(Comparison *comparison, guint cases) {
         comparison->counts[result->verdict]++;
         if (isfinite(log(result->ratio))) {
             log_sum += log(result->ratio);
+            low_sum += log(result->low);
+            high_sum += log(result->high);
             ratios++;
         }
     }
     comparison->geometric_mean = ratios ? exp(log_sum / ratios) : NAN;
+    comparison->mean_low = ratios ? exp(low_sum / ratios) : NAN;
+    comparison->mean_high = ratios ? exp(high_sum / ratios) : NAN;
 }
 
 static bool judge_matches(Comparison *comparison, const GArray *matches, const Filter *filter,

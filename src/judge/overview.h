@@ -10,6 +10,7 @@ typedef struct {
     const Record *record;
     GPtrArray *sides;    /* for each of the record's sides, a GArray of Summary */
     GPtrArray *warnings; /* of Warning: the record's and the audit's */
+    GPtrArray *audits;   /* for each side, the audit's warnings of that side alone */
 } Overview;
 
 /* Of the benchmarks that the filter takes, or of all if it is NULL. NULL if it takes none. */

@@ -112,6 +112,8 @@ void judge_paired(const Benchmark *after, guint cases, double margin, Result *re
     rule_apply(evidence.rule,
                evidence.follows_totals ? evidence.totals.change : evidence.medians.change, result);
     result->verdict = evidence.verdict;
+    result->by_totals = evidence.follows_totals;
+    result->disputed = evidence.disputed;
     result->reason = evidence.verdict == VERDICT_INCONCLUSIVE ? explain(&evidence) : NULL;
     if (evidence.follows_totals && warnings)
         warnings_add(warnings, "tail", after->name,

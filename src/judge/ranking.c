@@ -127,6 +127,8 @@ static void add_case(Ranking *ranking, const char *name, const Result *pairs) {
         *entrant = place(ranking, &contest, i, best, best == NOBODY ? (Gap){NAN, NAN} : gaps[i]);
         ranking->candidates[i].places[entrant->place]++;
         ranking->candidates[i].geometric_mean += best == NOBODY ? 0 : log(entrant->ratio);
+        ranking->candidates[i].mean_low += best == NOBODY || best == i ? 0 : log(entrant->low);
+        ranking->candidates[i].mean_high += best == NOBODY || best == i ? 0 : log(entrant->high);
     }
     qsort(item->entrants, ranking->count, sizeof(Entrant), by_place);
     ranking->decided += best != NOBODY;
@@ -198,8 +200,10 @@ Ranking *ranking_new(const Record *record, const JudgeOptions *options, GError *
         return NULL;
     add_warnings(ranking, pairs);
     for (int i = 0; i < ranking->count; i++) {
-        double *mean = &ranking->candidates[i].geometric_mean;
-        *mean = ranking->decided ? exp(*mean / ranking->decided) : NAN;
+        Candidate *own = &ranking->candidates[i];
+        double *means[] = {&own->geometric_mean, &own->mean_low, &own->mean_high};
+        for (size_t k = 0; k < G_N_ELEMENTS(means); k++)
+            *means[k] = ranking->decided ? exp(*means[k] / ranking->decided) : NAN;
     }
     return g_steal_pointer(&ranking);
 }

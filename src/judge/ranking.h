@@ -42,6 +42,7 @@ typedef struct {
     guint places[PLACE_COUNT];
     double
         geometric_mean; /* of its ratios, over the cases that have a best; NAN if one is missing */
+    double mean_low, mean_high; /* likewise, of its bounds */
 } Candidate;
 
 /* Borrows from its record. */

@@ -68,7 +68,7 @@ static Standing stand(const Scoreboard *board, const Benchmark *benchmark) {
 }
 
 static void total_up(Scoreboard *board) {
-    double log_sum = 0;
+    double log_sum = 0, low_sum = 0, high_sum = 0;
     for (guint i = 0; i < board->standings->len; i++) {
         const Standing *standing = &g_array_index(board->standings, Standing, i);
         board->failures += standing->failure != NULL;
@@ -77,10 +77,14 @@ static void total_up(Scoreboard *board) {
         board->compared++;
         board->losses += standing->best->speed_up < 1;
         log_sum += log(standing->best->speed_up);
+        low_sum += log(standing->best->low);
+        high_sum += log(standing->best->high);
         if (!board->worst || standing->best->speed_up < board->worst->best->speed_up)
             board->worst = standing;
     }
     board->geometric_mean = board->compared ? exp(log_sum / board->compared) : NAN;
+    board->mean_low = board->compared ? exp(low_sum / board->compared) : NAN;
+    board->mean_high = board->compared ? exp(high_sum / board->compared) : NAN;
 }
 
 /* Of Summary: the ceiling's own, for each case that has one. */

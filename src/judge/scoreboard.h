@@ -42,12 +42,13 @@ typedef struct {
 typedef struct {
     const Yardstick *yardsticks;
     guint yardstick_count;
-    GArray *standings;     /* of Standing, in the order of the suite */
-    guint compared;        /* cases that have a best peer */
-    guint losses;          /* of those, the ones with a speed-up under 1 */
-    guint failures;        /* cases in which our own version failed */
-    double geometric_mean; /* of the speed-ups over the best peers */
-    const Standing *worst; /* the least of them, or NULL */
+    GArray *standings;          /* of Standing, in the order of the suite */
+    guint compared;             /* cases that have a best peer */
+    guint losses;               /* of those, the ones with a speed-up under 1 */
+    guint failures;             /* cases in which our own version failed */
+    double geometric_mean;      /* of the speed-ups over the best peers */
+    double mean_low, mean_high; /* as in a Comparison */
+    const Standing *worst;      /* the least of them, or NULL */
     Roofs roofs;
 } Scoreboard;
 

@@ -45,7 +45,9 @@ typedef struct {
     bool excused;  /* it is within an accepted slowdown; `reason` then explains a slower one too */
     Summary before, after;
     Usage usage[USAGE_KINDS];
-    bool by_cpu; /* its times are CPU times */
+    bool by_totals; /* its ratio follows the rounds' total times, and not their typical calls */
+    bool disputed;  /* it is inconclusive because those two disagree */
+    bool by_cpu;    /* its times are CPU times */
 } Result;
 
 typedef struct {
@@ -71,6 +73,9 @@ typedef struct {
     bool comparable;     /* no difference moves timings without being intended */
     guint counts[VERDICT_COUNT];
     double geometric_mean; /* of the ratios that there are */
+    /* The geometric means of their bounds: an interval that holds even if the cases all err
+     * together, as drift makes them. NAN if one has no interval. */
+    double mean_low, mean_high;
     guint rows_used, rows_unread;
     const char *readings[2]; /* see Record; one for each log */
 } Comparison;

@@ -80,8 +80,8 @@ void warn_of_unconfirmed(Comparison *comparison) {
         if (result->verdict == VERDICT_INCONCLUSIVE && is_large_loss(result->ratio, result->margin))
             warnings_add(
                 comparison->warnings, WARNING_UNCONFIRMED, result->name,
-                "it seems to take %.2f times as long, but its rounds (%u) do not confirm that, so "
+                "it seems to take %.1f%% more time, but its rounds (%u) do not confirm that, so "
                 "it does not fail the gate; allow more with --rounds, or use --strict",
-                result->ratio, result->after.samples);
+                100 * (result->ratio - 1), result->after.samples);
     }
 }

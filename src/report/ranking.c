@@ -1,6 +1,7 @@
 #include "report/ranking.h"
 
 #include "report/comparison/comparison.h"
+#include "report/write/notes.h"
 #include "report/write/phrases.h"
 
 #include <math.h>
@@ -45,6 +46,7 @@ static void add_cases(Document *document, const Ranking *ranking) {
         {"rounds", COLUMN_NUMBER},
         {"place", COLUMN_WORDS},
         {"throughput", COLUMN_NUMBER},
+        {"note", COLUMN_WORDS},
     };
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     glong width = document->markdown ? 4 * NAME_COLUMNS : NAME_COLUMNS;
@@ -67,7 +69,10 @@ static void add_cases(Document *document, const Ranking *ranking) {
                                         100 * item->margin)
                                 .text
                           : place_name(entrant->place),
-                      phrase_throughput(&entrant->summary).text);
+                      phrase_throughput(&entrant->summary).text,
+                      note_medians(item->entrants[0].summary.median_ns, entrant->summary.median_ns,
+                                   entrant->ratio, item->margin, true)
+                          .text);
         }
     }
     document_table(document, table);
@@ -90,7 +95,8 @@ static void add_candidates(Document *document, const Ranking *ranking) {
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     for (int i = 0; ranking->cases->len > 1 && i < ranking->count; i++) {
         const Candidate *candidate = &ranking->candidates[i];
-        Text counts[PLACE_COUNT], mean = format_change(candidate->geometric_mean);
+        Text counts[PLACE_COUNT], mean = phrase_mean(candidate->geometric_mean, candidate->mean_low,
+                                                     candidate->mean_high);
         const char *cells[G_N_ELEMENTS(columns)] = {candidate->name, [1 + PLACE_COUNT] = mean.text};
         for (Place place = 0; place < PLACE_COUNT; place++) {
             counts[place] = format_text("%u", candidate->places[place]);
@@ -174,6 +180,8 @@ void ranking_json(json_object *root, const void *subject) {
         for (Place place = 0; place < PLACE_COUNT; place++)
             json_put_number(object, place_name(place), ranking->candidates[i].places[place]);
         json_put_number(object, "geometric_mean", ranking->candidates[i].geometric_mean);
+        json_put_number(object, "geometric_mean_low", ranking->candidates[i].mean_low);
+        json_put_number(object, "geometric_mean_high", ranking->candidates[i].mean_high);
     }
     json_object *results = json_put_array(root, "results");
     for (guint i = 0; i < ranking->cases->len; i++)

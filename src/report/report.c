@@ -20,8 +20,8 @@ typedef struct {
         const char *name;
         Figure *(*make)(const void *subject); /* NULL where there is nothing to draw */
     } figures[MOST_FIGURES];
-    char *(*page)(const Review *review, GError **error); /* these two go together */
-    char *(*junit)(const Review *review);
+    char *(*page)(const Review *review, GError **error);
+    char *(*junit)(const Review *review); /* only with a page */
     void (*logs)(Bundle *bundle, const void *subject);
     const char *log;  /* of its samples; NULL: samples.log */
     bool also_report; /* scripts read it as report.md and report.json */
@@ -42,6 +42,7 @@ static const Report reports[] = {
                          overview_json,
                          NULL,
                          {{"scaling", scaling_figure}},
+                         .page = overview_page,
                          .also_report = true},
     [REPORT_CALIBRATION] = {"calibration",
                             calibration_document,
@@ -66,7 +67,9 @@ static const Report reports[] = {
 };
 
 const char *report_formats(ReportKind kind) {
-    return reports[kind].page ? "text|markdown|json|html|junit" : "text|markdown|json";
+    return reports[kind].junit  ? "text|markdown|json|html|junit"
+           : reports[kind].page ? "text|markdown|json|html"
+                                : "text|markdown|json";
 }
 
 void report_rule(ReportKind kind, Review *review) {
@@ -104,11 +107,18 @@ static void add_figures(Bundle *bundle, const Report *report, const Review *revi
         notice("note: figures are missing: %s", error->message);
 }
 
-static void add_documents(Bundle *bundle, ReportKind kind, const Review *review, const char *name) {
-    g_autofree char *json = g_strconcat(name, ".json", NULL),
-                    *markdown = g_strconcat(name, ".md", NULL);
-    bundle_add_text(bundle, json, report_render(kind, review, FORMAT_JSON, NULL));
-    bundle_add_text(bundle, markdown, report_render(kind, review, FORMAT_MARKDOWN, NULL));
+static void add_file(Bundle *bundle, const char *name, const char *extension, char *text) {
+    g_autofree char *file = g_strconcat(name, ".", extension, NULL);
+    bundle_add_text(bundle, file, text);
+}
+
+/* Where reports share a name, one without a page removes an earlier one's. */
+static void add_documents(Bundle *bundle, ReportKind kind, const Review *review, const char *name,
+                          const char *page) {
+    if (page || g_str_equal(name, reports[REPORT_COMPARISON].name))
+        add_file(bundle, name, "html", g_strdup(page));
+    add_file(bundle, name, "json", report_render(kind, review, FORMAT_JSON, NULL));
+    add_file(bundle, name, "md", report_render(kind, review, FORMAT_MARKDOWN, NULL));
 }
 
 bool report_save(ReportKind kind, const Review *review, const Record *samples,
@@ -121,18 +131,17 @@ bool report_save(ReportKind kind, const Review *review, const Record *samples,
         report->logs(bundle, review->subject);
     add_figures(bundle, report, review);
     g_autoptr(GError) pageless = NULL;
-    if (report->page) {
-        bundle_add_text(bundle, "junit.xml", report->junit(review));
-        bundle_add_text(bundle, "report.html", report->page(review, &pageless));
-    }
+    g_autofree char *page = report->page ? report->page(review, &pageless) : NULL;
     if (pageless)
-        notice("note: report.html is missing: %s", pageless->message);
-    add_documents(bundle, kind, review, report->name);
+        notice("note: %s.html is missing: %s", report->name, pageless->message);
+    if (report->junit)
+        bundle_add_text(bundle, "junit.xml", report->junit(review));
+    add_documents(bundle, kind, review, report->name, page);
     g_autofree char *comparison = g_build_filename(directory, "junit.xml", NULL);
     if (report->also_report && g_file_test(comparison, G_FILE_TEST_EXISTS))
         notice("note: %s holds a comparison, so this report is %s.md there", directory,
                report->name);
     else if (report->also_report)
-        add_documents(bundle, kind, review, reports[REPORT_COMPARISON].name);
+        add_documents(bundle, kind, review, reports[REPORT_COMPARISON].name, page);
     return bundle_save(bundle, directory, error);
 }

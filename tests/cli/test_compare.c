@@ -136,9 +136,9 @@ static void the_first_status_that_applies(void **state) {
 
 static void a_summary_has_no_gate_to_show(void **state) {
     (void)state;
-    g_auto(Run) run = run_shell("\"$ABBA\" show %s --format html", log_with("S"));
+    g_auto(Run) run = run_shell("\"$ABBA\" show %s --format junit", log_with("S"));
     assert_status(run, 2);
-    assert_contains(run.err, "unknown format 'html'; known: text, markdown, json\n");
+    assert_contains(run.err, "unknown format 'junit'; known: text, markdown, json, html\n");
 }
 
 int main(void) {

@@ -22,7 +22,7 @@ static void a_slowdown_is_replayed_shown_and_accepted(void **state) {
     assert_contains(run.out, "(first");
     assert_contains(run.out, "Paired");
     assert_contains(run.out, "\nnote: safer\n");
-    assert_contains(run.out, "×");
+    assert_true(g_regex_match_simple(" \\+\\d{3,}[\\d.]*% ", run.out, 0, 0));
 }
 
 static void the_same_kernels_are_not_replayed_and_the_note_is_not_inherited(void **state) {

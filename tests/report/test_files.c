@@ -98,8 +98,8 @@ static void show_plots_each_family(void **state) {
                                                 "BenchmarkSort/20 10 120 ns/op\n");
     g_auto(Run) run = run_shell("\"$ABBA\" show %s --out %s", log, scratch_path("sizes"));
     assert_status(run, 0);
-    assert_files("sizes",
-                 "overview.json overview.md report.json report.md scaling.png scaling.svg\n");
+    assert_files("sizes", "overview.html overview.json overview.md report.html report.json "
+                          "report.md scaling.png scaling.svg\n");
     g_autofree char *figure = read_file(scratch_path("sizes/scaling.svg"));
     assert_contains(figure, ">BenchmarkCopy/N<");
     assert_contains(figure, ">BenchmarkSort/N<");

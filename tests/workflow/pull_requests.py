@@ -80,7 +80,7 @@ class Workflows(unittest.TestCase):
         commit(self.origin)
         base = open_pull_request(self.origin, kernel, STATEMENT, SLOW)
         job = Job(ROOT / ".github/workflows/perf.yml", self.origin, self.scratch)
-        self.assert_reported(job, base, 1, "as slow")
+        self.assert_reported(job, base, 1, "% more time")
 
     def test_a_project_with_an_abba_conf(self):
         template = ROOT / "scripts/init/workflow.yml"
@@ -93,7 +93,7 @@ class Workflows(unittest.TestCase):
         edits = {"ABBA_URL": ROOT.as_uri(), "ABBA_REF": git(ROOT, "rev-parse", "HEAD"),
                  "PROJECT": "my bench", "SUITE": "blur.suite"}
         first = Job(template, self.origin, self.scratch, edits)
-        self.assert_reported(first, base, 1, "as slow")
+        self.assert_reported(first, base, 1, "% more time")
 
         def next_job(old, new):
             tip = open_pull_request(self.origin, kernel, old, new)
@@ -112,7 +112,7 @@ class Workflows(unittest.TestCase):
         git(self.origin, "checkout", "--quiet", "main")
         replace(kernel, STATEMENT, SLOW)
         commit(self.origin)
-        self.assert_reported(*next_job(SLOW, STATEMENT), 0, "as fast")
+        self.assert_reported(*next_job(SLOW, STATEMENT), 0, "% less time")
 
 
 if __name__ == "__main__":

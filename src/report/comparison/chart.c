@@ -58,9 +58,9 @@ void chart_push_figures(Chart *chart, const char *array, const char *text) {
     figure_push_string(chart->figure, array, figures->str);
 }
 
-static void add_tic(Chart *chart, double at, Text label) {
+static void add_tic(Chart *chart, double at) {
     figure_push_number(chart->figure, "tic_at", at);
-    chart_push_figures(chart, "tic_label", at == 0 ? "0" : label.text);
+    chart_push_figures(chart, "tic_label", format_tic(exp(at)).text);
 }
 
 /* Round percentages. They crowd together towards the slow end, which therefore sets the step. */
@@ -71,7 +71,7 @@ static void add_percent_tics(Chart *chart, double least_gap) {
     step = step == 50 && least <= 25 ? 25 : step;
     int first = (int)ceil(100 * expm1(chart->low) / step);
     for (int i = first; i * step <= 100 * expm1(chart->high); i++)
-        add_tic(chart, log1p(i * step / 100), format_text("%+g%%", i * step));
+        add_tic(chart, log1p(i * step / 100));
 }
 
 /* Factors: powers of two, or of ten where those would crowd. */
@@ -80,7 +80,7 @@ static void add_factor_tics(Chart *chart, double least_gap) {
     double step = least_gap <= log(4) ? M_LN2 * ceil(least_gap / M_LN2)
                                       : M_LN10 * ceil(1.4 * least_gap / M_LN10);
     for (int i = (int)ceil(chart->low / step); i * step <= chart->high; i++)
-        add_tic(chart, i * step, format_text("%s%g", i < 0 ? "÷" : "×", exp(abs(i) * step)));
+        add_tic(chart, i * step);
 }
 
 void chart_axis(Chart *chart, double low, double high) {

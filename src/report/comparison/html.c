@@ -4,39 +4,10 @@
 #include "report/comparison/facts.h"
 #include "report/comparison/usage.h"
 #include "report/write/escape.h"
+#include "report/write/page.h"
 #include "report/write/phrases.h"
 
-enum { OPEN_WARNINGS = 5, LONGEST_HEADLINE = 160, SHA256_BYTES = 32 };
-
-static char *read_template(const char *templates, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(templates, name, NULL);
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, error);
-    return text;
-}
-
-static char *hash_of(const char *text) {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    guint8 digest[SHA256_BYTES];
-    gsize length = sizeof digest;
-    g_checksum_update(checksum, (const guchar *)text, -1);
-    g_checksum_get_digest(checksum, digest, &length);
-    return g_base64_encode(digest, length);
-}
-
-/* The policy has the browser refuse any request, and any style or script but these two. The empty
- * icon saves it from asking a server for one. */
-static void add_head(GString *out, const char *headline, const char *style, const char *script) {
-    g_autofree char *style_hash = hash_of(style), *script_hash = hash_of(script);
-    markup(out,
-           "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-           "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-           "base-uri 'none'; img-src data:; style-src 'sha256-%s'; script-src 'sha256-%s'\">\n"
-           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-           "<link rel=\"icon\" href=\"data:,\">\n<title>abba: %s</title>\n",
-           style_hash, script_hash, headline);
-    g_string_append_printf(out, "<style>%s</style>\n<script>%s</script>\n</head>\n", style, script);
-}
+enum { LONGEST_HEADLINE = 160 };
 
 static char *headline_of(const Comparison *comparison, const GPtrArray *results) {
     if (!results->len)
@@ -71,32 +42,6 @@ static void add_verdict(GString *out, const Review *review, const char *headline
         markup(out, "<p>%s</p>\n", ruling.reason);
     add_facts(out, review);
     markup(out, "</header>\n");
-}
-
-static int whole_run_first(const void *first, const void *second) {
-    const Warning *a = *(const Warning *const *)first, *b = *(const Warning *const *)second;
-    return (a->benchmark != NULL) - (b->benchmark != NULL);
-}
-
-static void add_warnings(GString *out, const GPtrArray *all) {
-    if (!all->len)
-        return;
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new();
-    g_ptr_array_extend(warnings, (GPtrArray *)all, NULL, NULL);
-    g_ptr_array_sort(warnings, whole_run_first);
-    markup(out, "<section id=\"warnings\">\n<h2>Warnings</h2>\n<ul>\n");
-    for (guint i = 0; i < warnings->len; i++) {
-        const Warning *warning = warnings->pdata[i];
-        if (i == OPEN_WARNINGS)
-            markup(out, "</ul>\n<details><summary>%s more</summary>\n<ul>\n",
-                   format_text("%u", warnings->len - i).text);
-        markup(out, "<li><b>%s</b> ", warning->kind);
-        if (warning->benchmark)
-            markup(out, "<code>%s</code>: ", warning->benchmark);
-        markup(out, "%s</li>\n", warning->message);
-    }
-    markup(out, warnings->len > OPEN_WARNINGS ? "</ul></details>\n" : "</ul>\n");
-    markup(out, "</section>\n");
 }
 
 static void add_setting(GString *out, const Comparison *comparison, const char *key,
@@ -149,27 +94,22 @@ static void add_both_configurations(GString *out, const Comparison *comparison) 
 }
 
 char *comparison_page(const Review *review, GError **error) {
-    g_autofree char *style = read_template(review->templates, "report.css", error);
-    g_autofree char *script = style ? read_template(review->templates, "report.js", error) : NULL;
-    if (!script)
-        return NULL;
     const Comparison *comparison = review->subject;
     g_autoptr(GPtrArray) results = ranked_results(comparison);
     g_autofree char *headline = headline_of(comparison, results);
-    GString *out = g_string_new(NULL);
-    add_head(out, headline, style, script);
-    markup(out, "<body>\n");
+    GString *out = page_begin(review->templates, headline, error);
+    if (!out)
+        return NULL;
     add_verdict(out, review, headline);
     markup(out, "<main>\n");
-    add_warnings(out, comparison->warnings);
+    page_add_warnings(out, comparison->warnings);
     /* Configurations that spoil the comparison are its finding. */
     if (!comparison->comparable)
         add_both_configurations(out, comparison);
     if (results->len)
         page_add_cases(out, comparison, results);
-    page_add_usage(out, results);
+    page_add_usage(out, comparison, results);
     if (comparison->comparable)
         add_both_configurations(out, comparison);
-    markup(out, "</main>\n</body>\n</html>\n");
-    return g_string_free(out, FALSE);
+    return page_end(out);
 }

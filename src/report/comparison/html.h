@@ -25,4 +25,7 @@ void sketch_change(GString *out, ChangeAxis axis, const Result *result);
 /* Both sides' times, on an axis of the row's own. Each adds nothing if there is nothing to draw. */
 void sketch_times(GString *out, const Result *result);
 
+/* Likewise, of one benchmark that was timed. */
+void sketch_samples(GString *out, const Summary *summary);
+
 #endif

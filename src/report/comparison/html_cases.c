@@ -2,6 +2,8 @@
 #include "report/comparison/html.h"
 
 #include "report/write/escape.h"
+#include "report/write/notes.h"
+#include "report/write/page.h"
 #include "report/write/phrases.h"
 
 #include <math.h>
@@ -23,62 +25,38 @@ static void find_columns(Cases *cases, const GPtrArray *results) {
     }
 }
 
-/* Hidden until the script can make them work. */
 static void add_controls(GString *out, const Comparison *comparison) {
-    markup(out, "<div id=\"controls\" hidden>\n<input id=\"filter\" type=\"search\" "
-                "placeholder=\"Filter by name\" aria-label=\"Filter by name\">\n");
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        if (comparison->counts[verdict])
-            markup(out, "<button class=\"%s\" value=\"%s\" aria-pressed=\"false\">%s %s</button>\n",
-                   verdict_name(verdict), verdict_name(verdict),
-                   format_text("%u", comparison->counts[verdict]).text, verdict_name(verdict));
-    markup(out, "<output id=\"count\"></output>\n</div>\n");
-}
-
-static void add_heading(GString *out, const char *class, const char *text) {
-    markup(out, "<th scope=\"col\" class=\"%s\" data-sorts>%s</th>", class, text);
+        page_add_chip(out, verdict_name(verdict), comparison->counts[verdict]);
 }
 
 static void add_headings(const Cases *cases) {
     GString *out = cases->out;
     markup(out, "<thead><tr>");
-    add_heading(out, "name", "case");
-    add_heading(out, "verdict", "verdict");
-    add_heading(out, "number change", "change");
+    page_add_heading(out, "name", "case");
+    page_add_heading(out, "verdict", "verdict");
+    page_add_heading(out, "number change", "change");
     markup(out, "<th scope=\"col\" class=\"sketch\">");
     sketch_axis(out, cases->axis);
     markup(out, "</th>");
     if (cases->stored)
-        add_heading(out, "number", "stored");
-    add_heading(out, "number", "before");
-    add_heading(out, "number", "after");
+        page_add_heading(out, "number", "stored");
+    page_add_heading(out, "number", "before");
+    page_add_heading(out, "number", "after");
     markup(out, "<th scope=\"col\" class=\"sketch\"><span class=\"before\">● before</span> "
                 "<span class=\"after\">● after</span></th>");
-    add_heading(out, "number count", cases->comparison->paired ? "rounds" : "runs");
+    page_add_heading(out, "number count", cases->comparison->paired ? "rounds" : "runs");
     if (cases->ranked)
-        add_heading(out, "number count", "p");
+        page_add_heading(out, "number count", "p");
     if (cases->rated)
-        add_heading(out, "number rate", "throughput");
+        page_add_heading(out, "number rate", "throughput");
     markup(out, "</tr></thead>\n");
-}
-
-static void add_note(GString *out, const char *prefix, const char *text) {
-    if (text && *text)
-        markup(out, "<small>%s%s</small>", prefix, text);
-}
-
-/* A cell sorts by its key. One without a key goes last. */
-static void add_number(GString *out, double key, Text text, Text note) {
-    markup(out, "<td class=\"number\" data-key=\"%s\">%s",
-           *text.text ? format_text("%.9g", key).text : "", text.text);
-    add_note(out, "", note.text);
-    markup(out, "</td>");
 }
 
 static void add_time(GString *out, const Summary *summary) {
     Text cv = format_percent(summary->cv);
-    add_number(out, summary->median_ns, format_time(summary->median_ns),
-               *cv.text ? format_text("CV %s", cv.text) : cv);
+    page_add_number(out, summary->median_ns, format_time(summary->median_ns),
+                    *cv.text ? format_text("CV %s", cv.text) : cv);
 }
 
 static Text phrase_sample_counts(const Result *result) {
@@ -88,24 +66,15 @@ static Text phrase_sample_counts(const Result *result) {
     return before || after ? format_text("%u", MAX(before, after)) : (Text){""};
 }
 
-/* A long name wraps between its parts, and not inside a number. */
-static void add_parts(GString *out, const char *name) {
-    const char *separator = strchr(name, '/') ? "/" : "_";
-    for (const char *end; (end = strstr(name, separator)); name = end + 1) {
-        g_autofree char *part = g_strndup(name, end + 1 - name);
-        markup(out, "%s<wbr>", part);
-    }
-    markup(out, "%s", name);
-}
-
-static void add_name(GString *out, const Result *result) {
+static void add_name(GString *out, const Comparison *comparison, const Result *result) {
     const Benchmark *before = result->before.benchmark;
     markup(out, "<th scope=\"row\"><code>");
-    add_parts(out, result->name);
+    page_add_parts(out, result->name);
     markup(out, "</code>");
     if (before && !g_str_equal(before->name, result->name))
-        add_note(out, "before: ", before->name);
-    add_note(out, "", result->reason);
+        page_add_note(out, "before: ", before->name);
+    page_add_note(out, "", note_result(comparison, result).text);
+    page_add_note(out, "", result->reason);
     markup(out, "</th>");
 }
 
@@ -113,29 +82,29 @@ static void add_row(const Cases *cases, const Result *result) {
     GString *out = cases->out;
     const Text none = {""};
     markup(out, "<tr class=\"%s\">", verdict_name(result->verdict));
-    add_name(out, result);
+    add_name(out, cases->comparison, result);
     markup(out, "<td data-key=\"%s\"><b>%s</b></td>", format_text("%d", result->verdict).text,
            phrase_verdict(result, cases->implausible).text);
-    add_number(out, result->ratio, format_change(result->ratio),
-               format_interval(result->low, result->high));
+    page_add_number(out, result->ratio, format_change(result->ratio),
+                    format_interval(result->low, result->high));
     markup(out, "<td>");
     sketch_change(out, cases->axis, result);
     markup(out, "</td>");
     if (cases->stored)
-        add_number(out, stored_ns(result), format_time(stored_ns(result)), none);
+        page_add_number(out, stored_ns(result), format_time(stored_ns(result)), none);
     add_time(out, &result->before);
     add_time(out, &result->after);
     markup(out, "<td>");
     sketch_times(out, result);
     markup(out, "</td>");
-    add_number(out, MAX(result->before.samples, result->after.samples),
-               phrase_sample_counts(result), none);
+    page_add_number(out, MAX(result->before.samples, result->after.samples),
+                    phrase_sample_counts(result), none);
     if (cases->ranked)
-        add_number(out, result->p_mann_whitney, phrase_p(cases->comparison, result), none);
+        page_add_number(out, result->p_mann_whitney, phrase_p(cases->comparison, result), none);
     if (cases->rated)
-        add_number(out, throughput_of(&result->after).per_second,
-                   result->verdict == VERDICT_FAILED ? none : phrase_throughput(&result->after),
-                   none);
+        page_add_number(
+            out, throughput_of(&result->after).per_second,
+            result->verdict == VERDICT_FAILED ? none : phrase_throughput(&result->after), none);
     markup(out, "</tr>\n");
 }
 
@@ -155,14 +124,14 @@ void page_add_cases(GString *out, const Comparison *comparison, const GPtrArray 
     g_autoptr(GHashTable) implausible = implausible_names(comparison->warnings);
     Cases cases = {out, comparison, change_axis(comparison), .implausible = implausible};
     find_columns(&cases, results);
-    markup(out, "<section id=\"cases\">\n<h2>Cases</h2>\n");
+    page_begin_cases(out, "Cases");
     add_controls(out, comparison);
-    markup(out, "<div class=\"wide\"><table>\n");
+    page_begin_table(out);
     add_headings(&cases);
     markup(out, "<tbody>\n");
     for (guint i = 0; i < results->len; i++)
         add_row(&cases, results->pdata[i]);
-    markup(out, "</tbody></table></div>\n<button id=\"more\" hidden></button>\n");
+    page_end_table(out);
     add_legend(out, comparison);
     markup(out, "</section>\n");
 }

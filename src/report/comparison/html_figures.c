@@ -59,9 +59,9 @@ void sketch_axis(GString *out, ChangeAxis axis) {
     double last = WIDTH / 2.0, taken = last + DIGIT;
     add_label(out, last, LINE, "middle", (Text){"0"});
     for (size_t i = 0; i < G_N_ELEMENTS(ratios); i++) {
-        double ratio = ratios[i], x = change_x(axis, log(ratio)), step = ratio - 1;
-        bool factor = ratio >= 2;
-        Text label = factor ? format_text("×%.0f", ratio) : format_text("+%g%%", 100 * step);
+        double ratio = ratios[i], x = change_x(axis, log(ratio));
+        double gain = ratio >= 2 ? 1 / ratio : 2 - ratio;
+        Text label = format_tic(ratio);
         double half = (double)g_utf8_strlen(label.text, -1) * DIGIT / 2;
         if (x - last < LEAST_GAP || x - half < taken || x + half > WIDTH + EDGE ||
             log(ratio) > axis.reach)
@@ -69,8 +69,7 @@ void sketch_axis(GString *out, ChangeAxis axis) {
         last = x;
         taken = x + half + DIGIT / 2.0;
         add_label(out, x, LINE, "middle", label);
-        add_label(out, change_x(axis, factor ? -log(ratio) : log1p(-step)), LINE, "middle",
-                  factor ? format_text("÷%.0f", ratio) : format_text("-%g%%", 100 * step));
+        add_label(out, change_x(axis, log(gain)), LINE, "middle", format_tic(gain));
     }
     markup(out, "</svg>");
 }
@@ -134,16 +133,25 @@ static void add_side(GString *out, TimeAxis axis, const Summary *summary, GArray
                            time_x(axis, log(summary->median_ns)), line - 7);
 }
 
-void sketch_times(GString *out, const Result *result) {
+static void add_times(GString *out, const Result *result, const char *label) {
     g_autoptr(GArray) before = log_times(&result->before);
     g_autoptr(GArray) after = log_times(&result->after);
     TimeAxis axis = time_axis(result, before, after);
     if (result->verdict == VERDICT_FAILED || !isfinite(axis.high - axis.low))
         return;
-    begin_svg(out, HEIGHT, "the times of both sides");
+    begin_svg(out, HEIGHT, label);
     add_side(out, axis, &result->before, before, false);
     add_side(out, axis, &result->after, after, true);
     add_label(out, 0, HEIGHT - 2, "start", format_time(exp(axis.low)));
     add_label(out, WIDTH, HEIGHT - 2, "end", format_time(exp(axis.high)));
     markup(out, "</svg>");
+}
+
+void sketch_times(GString *out, const Result *result) {
+    add_times(out, result, "the times of both sides");
+}
+
+void sketch_samples(GString *out, const Summary *summary) {
+    Result alone = {.verdict = VERDICT_ADDED, .before = summarize(NULL), .after = *summary};
+    add_times(out, &alone, "its times");
 }

@@ -49,6 +49,8 @@ void comparison_json(json_object *root, const void *subject) {
     json_put_number(root, "margin", comparison->margin);
     json_object_object_add(root, "comparable", json_object_new_boolean(comparison->comparable));
     json_put_number(root, "geometric_mean", comparison->geometric_mean);
+    json_put_number(root, "geometric_mean_low", comparison->mean_low);
+    json_put_number(root, "geometric_mean_high", comparison->mean_high);
     json_put_number(root, "rows_used", comparison->paired ? NAN : (double)comparison->rows_used);
     json_put_number(root, "rows_unread", comparison->rows_unread);
     json_put_warnings(root, comparison->warnings);

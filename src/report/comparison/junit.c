@@ -2,6 +2,7 @@
 #include "report/comparison/comparison.h"
 #include "report/comparison/facts.h"
 #include "report/write/escape.h"
+#include "report/write/notes.h"
 #include "report/write/phrases.h"
 
 #include <math.h>
@@ -43,14 +44,17 @@ static TestEnding ending_of(const Review *review, const Result *result) {
 }
 
 /* "slower: +10.0% [+9.8%, +10.2%], from 1.000 µs to 1.100 µs" */
-static char *phrase_result(const Result *result, GHashTable *implausible) {
+static char *phrase_result(const Comparison *comparison, const Result *result,
+                           GHashTable *implausible) {
     GString *text = g_string_new(phrase_verdict(result, implausible).text);
-    Text interval = format_interval(result->low, result->high);
+    Text note = note_result(comparison, result);
     if (isfinite(result->ratio))
-        g_string_append_printf(text, ": %s%s%s, from %s to %s", format_change(result->ratio).text,
-                               *interval.text ? " " : "", interval.text,
+        g_string_append_printf(text, ": %s, from %s to %s",
+                               format_estimate(result->ratio, result->low, result->high).text,
                                format_time(result->before.median_ns).text,
                                format_time(result->after.median_ns).text);
+    if (*note.text)
+        g_string_append_printf(text, " (%s)", note.text);
     if (result->reason)
         g_string_append_printf(text, "%s %s", isfinite(result->ratio) ? ";" : ":", result->reason);
     return g_string_free(text, FALSE);
@@ -62,7 +66,7 @@ static void add_cases(Tests *tests, const Review *review, const char *suite) {
     g_autoptr(GHashTable) implausible = implausible_names(comparison->warnings);
     for (guint i = 0; i < results->len; i++) {
         const Result *result = &g_array_index(results, Result, i);
-        g_autofree char *message = phrase_result(result, implausible);
+        g_autofree char *message = phrase_result(comparison, result, implausible);
         add_test(tests, (Test){suite, result->name, ending_of(review, result),
                                verdict_name(result->verdict), message});
     }

@@ -2,6 +2,7 @@
 #include "report/comparison/comparison.h"
 #include "report/comparison/facts.h"
 #include "report/comparison/usage.h"
+#include "report/write/notes.h"
 #include "report/write/phrases.h"
 
 enum { NAME_COLUMNS = 52, REASONS_OF_A_VERDICT = 8 };
@@ -30,6 +31,7 @@ static void add_table(Document *document, const Comparison *comparison, const GP
         {"case", COLUMN_NAME},    {"stored", COLUMN_NUMBER}, {"before", COLUMN_NUMBER},
         {"after", COLUMN_NUMBER}, {"change", COLUMN_NUMBER}, {"95% interval", COLUMN_NUMBER},
         {"p", COLUMN_NUMBER},     {"verdict", COLUMN_WORDS}, {"throughput", COLUMN_NUMBER},
+        {"note", COLUMN_WORDS},
     };
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     g_autoptr(GHashTable) implausible = implausible_names(comparison->warnings);
@@ -40,7 +42,8 @@ static void add_table(Document *document, const Comparison *comparison, const GP
                   format_time(result->after.median_ns).text, format_change(result->ratio).text,
                   format_interval(result->low, result->high).text,
                   phrase_p(comparison, result).text, phrase_verdict(result, implausible).text,
-                  result->verdict == VERDICT_FAILED ? "" : phrase_throughput(&result->after).text);
+                  result->verdict == VERDICT_FAILED ? "" : phrase_throughput(&result->after).text,
+                  note_result(comparison, result).text);
     }
     guint left_out = document_table_within(document, table, G_MAXSIZE);
     if (left_out)
@@ -99,7 +102,7 @@ static void add_results(Document *document, const Comparison *comparison) {
     add_sides(document, comparison);
     add_configurations(document, comparison);
     add_table(document, comparison, results, &names);
-    add_usage_table(document, results, names.names);
+    add_usage_table(document, comparison, results, names.names);
 
     list_findings(document, results, &names);
     list_reasons(document, results, VERDICT_INCONCLUSIVE);

@@ -1,7 +1,7 @@
 #include "report/comparison/usage.h"
 
 #include "report/write/escape.h"
-#include "report/write/numbers.h"
+#include "report/write/notes.h"
 
 #include <math.h>
 
@@ -16,6 +16,7 @@ static const struct {
 static const Column columns[] = {
     {"case", COLUMN_NAME},    {"use of", COLUMN_WORDS},  {"before", COLUMN_NUMBER},
     {"after", COLUMN_NUMBER}, {"change", COLUMN_NUMBER}, {"95% interval", COLUMN_NUMBER},
+    {"note", COLUMN_WORDS},
 };
 
 typedef struct {
@@ -23,22 +24,26 @@ typedef struct {
 } Row;
 
 /* False if the result has none of that kind. */
-static bool fill_row(Row *row, const Result *result, UsageKind kind) {
+static bool fill_row(Row *row, const Comparison *comparison, const Result *result, UsageKind kind) {
     const Usage *usage = &result->usage[kind];
     *row = (Row){{format_text("%s", kinds[kind].words), kinds[kind].format(usage->before),
                   kinds[kind].format(usage->after), format_change(usage->ratio),
-                  format_interval(usage->low, usage->high)}};
+                  format_interval(usage->low, usage->high),
+                  note_medians(usage->before, usage->after, usage->ratio, result->margin,
+                               comparison->paired)}};
     return isfinite(usage->ratio);
 }
 
-void add_usage_table(Document *document, const GPtrArray *results, const GPtrArray *names) {
+void add_usage_table(Document *document, const Comparison *comparison, const GPtrArray *results,
+                     const GPtrArray *names) {
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     Row row;
     for (guint i = 0; i < results->len; i++)
         for (UsageKind kind = 0; kind < USAGE_KINDS; kind++)
-            if (fill_row(&row, results->pdata[i], kind))
+            if (fill_row(&row, comparison, results->pdata[i], kind))
                 TABLE_ADD(table, names->pdata[i], row.cells[0].text, row.cells[1].text,
-                          row.cells[2].text, row.cells[3].text, row.cells[4].text);
+                          row.cells[2].text, row.cells[3].text, row.cells[4].text,
+                          row.cells[5].text);
     document_table(document, table);
 }
 
@@ -46,13 +51,13 @@ static const char *class_of(size_t column) {
     return columns[column].kind == COLUMN_NUMBER ? "number" : "name";
 }
 
-void page_add_usage(GString *out, const GPtrArray *results) {
+void page_add_usage(GString *out, const Comparison *comparison, const GPtrArray *results) {
     g_autoptr(GString) rows = g_string_new(NULL);
     Row row;
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         for (UsageKind kind = 0; kind < USAGE_KINDS; kind++) {
-            if (!fill_row(&row, result, kind))
+            if (!fill_row(&row, comparison, result, kind))
                 continue;
             markup(rows, "<tr><th scope=\"row\"><code>%s</code></th>", result->name);
             for (size_t k = 0; k < G_N_ELEMENTS(row.cells); k++)

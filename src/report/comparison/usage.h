@@ -7,8 +7,9 @@
 #include "report/write/json.h"
 
 /* `results` are ranked, and `names` has what to call each. */
-void add_usage_table(Document *document, const GPtrArray *results, const GPtrArray *names);
-void page_add_usage(GString *out, const GPtrArray *results);
+void add_usage_table(Document *document, const Comparison *comparison, const GPtrArray *results,
+                     const GPtrArray *names);
+void page_add_usage(GString *out, const Comparison *comparison, const GPtrArray *results);
 void json_put_usage(json_object *object, const Result *result);
 
 #endif

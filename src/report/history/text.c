@@ -155,9 +155,8 @@ static void list_findings(Document *document, const Timeline *timeline) {
             if ((finding->kind == FINDING_MERGE) != (i >= timeline->series->len))
                 continue;
             Change change = finding->change;
-            g_autoptr(GString) text = g_string_new(format_change(change.ratio).text);
-            if (isfinite(change.low))
-                g_string_append_printf(text, " %s", format_interval(change.low, change.high).text);
+            g_autoptr(GString) text =
+                g_string_new(format_estimate(change.ratio, change.low, change.high).text);
             locate(text, timeline, series, finding);
             document_item(document, finding_name(finding->kind), series->name, text->str);
         }

@@ -14,7 +14,7 @@ static void add_config(Document *document, const Side *side) {
     document_table(document, table);
 }
 
-static Text phrase_count(const Summary *summary) {
+Text phrase_sample_count(const Summary *summary) {
     gint64 count = summary->benchmark->aggregate.count;
     if (summary->samples || !count)
         return format_text("%u", summary->samples);
@@ -44,7 +44,7 @@ static void add_benchmarks(Document *document, const GArray *summaries, GHashTab
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < summaries->len; i++) {
         const Summary *summary = &g_array_index(summaries, Summary, i);
-        TABLE_ADD(table, names.names->pdata[i], phrase_count(summary).text,
+        TABLE_ADD(table, names.names->pdata[i], phrase_sample_count(summary).text,
                   format_time(summary->median_ns).text, format_percent(summary->cv).text,
                   format_time(summary->p90_ns).text, format_time(summary->p99_ns).text,
                   phrase_throughput(summary).text, phrase_note(summary, implausible));

@@ -24,7 +24,7 @@ Text format_share(const Score *ceiling); /* 87%; empty for NULL */
 /* The names of the cases, in their order. */
 ShortNames shorten_standings(const Scoreboard *board, glong columns);
 
-/* "2.41× the best peer's speed, geometric mean of 98 cases" */
+/* "2.41× [2.30, 2.52] the best peer's speed, geometric mean of 98 cases" */
 Text scoreboard_headline(const Scoreboard *board);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/scoreboard/scoreboard.h"
 
 #include "log/log.h"
+#include "report/write/notes.h"
 #include "report/write/phrases.h"
 
 #include <math.h>
@@ -18,11 +19,17 @@ Text format_speed_up(double speed_up) {
                           : format_text("%.*f×", speed_up < 99.5 ? 2 : 0, speed_up);
 }
 
+static Text format_bounds(double low, double high) {
+    return isfinite(high - low) ? format_text("[%.2f, %.2f]", low, high) : (Text){""};
+}
+
 Text scoreboard_headline(const Scoreboard *board) {
     if (!board->compared)
         return format_text("No case was timed against a peer");
-    return format_text("%s the best peer's speed, geometric mean of %s",
+    Text bounds = format_bounds(board->mean_low, board->mean_high);
+    return format_text("%s %s the best peer's speed, geometric mean of %s",
                        format_speed_up(board->geometric_mean).text,
+                       *bounds.text ? bounds.text : "(no interval)",
                        format_count(board->compared, "case").text);
 }
 
@@ -36,14 +43,19 @@ static const char *remark(const Standing *standing) {
 
 static void add_row(Table *table, const Standing *standing, const char *name) {
     const Score *best = standing->best;
-    bool bounded = best && isfinite(best->low);
+    Text note = format_text("%s", remark(standing));
+    if (best && medians_disagree(standing->ours.median_ns, best->theirs.median_ns, best->speed_up,
+                                 DEFAULT_MARGIN))
+        note =
+            format_text("%s%spaired by round; medians alone %s", note.text, *note.text ? "; " : "",
+                        format_speed_up(best->theirs.median_ns / standing->ours.median_ns).text);
     TABLE_ADD(table, name, format_time(standing->ours.median_ns).text,
               standing->ours.benchmark ? phrase_throughput(&standing->ours).text : "",
               best ? best->yardstick->name : "",
               best ? format_time(best->theirs.median_ns).text : "",
               best ? format_speed_up(best->speed_up).text : "",
-              bounded ? format_text("[%.2f, %.2f]", best->low, best->high).text : "",
-              format_share(standing->ceiling).text, remark(standing));
+              best ? format_bounds(best->low, best->high).text : "",
+              format_share(standing->ceiling).text, note.text);
 }
 
 static void add_table(Document *document, const Scoreboard *board) {
@@ -164,6 +176,8 @@ static void put_standing(json_object *object, const Standing *standing) {
 void scoreboard_json(json_object *root, const void *subject) {
     const Scoreboard *board = subject;
     json_put_number(root, "geometric_mean", board->geometric_mean);
+    json_put_number(root, "geometric_mean_low", board->mean_low);
+    json_put_number(root, "geometric_mean_high", board->mean_high);
     json_put_number(root, "compared", board->compared);
     json_put_number(root, "losses", board->losses);
     json_object *yardsticks = json_put_array(root, "yardsticks");

@@ -56,7 +56,8 @@ void document_heading(Document *document, const char *text) {
 }
 
 static void append_wrapped(GString *out, const char *text) {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    /* An interval stays on one line. */
+    g_auto(GStrv) words = g_regex_split_simple(" (?![-+\\d.e%]+\\])", text, 0, 0);
     guint column = 0;
     for (char **word = words; *word; word++) {
         guint width = text_columns(*word);

@@ -115,7 +115,7 @@ static char *script_of(const Figure *figure, const char *format) {
     return g_string_free(script, FALSE);
 }
 
-static GBytes *render(const Figure *figure, const char *format, const char *templates,
+GBytes *figure_render(const Figure *figure, const char *format, const char *templates,
                       GError **error) {
     g_autofree char *found = g_find_program_in_path("gnuplot");
     if (!found) {
@@ -141,7 +141,8 @@ bool figure_draw(const Figure *figure, const char *name, const char *templates, 
     bool drawn = true;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         g_autofree char *file = g_strconcat(name, ".", formats[i], NULL);
-        GBytes *image = figure && drawn ? render(figure, formats[i], templates, error) : NULL;
+        GBytes *image =
+            figure && drawn ? figure_render(figure, formats[i], templates, error) : NULL;
         drawn = image || !figure;
         bundle_add(bundle, file, image);
     }

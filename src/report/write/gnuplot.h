@@ -26,6 +26,10 @@ void figure_push_row(Figure *figure, const char *block, const double *values, si
     figure_push_row(figure, block, (double[]){__VA_ARGS__}, \
                     sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
+/* The format is "svg" or "png". NULL if gnuplot is missing or fails. */
+GBytes *figure_render(const Figure *figure, const char *format, const char *templates,
+                      GError **error);
+
 /* Adds NAME.svg and NAME.png to the bundle. `templates` is the plots/ directory. If the figure is
  * NULL, or gnuplot is missing or fails, has the bundle remove any earlier figure of this name. */
 bool figure_draw(const Figure *figure, const char *name, const char *templates, Bundle *bundle,

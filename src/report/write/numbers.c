@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_DECIMALS = 10 };
+
 static const Text unknown = {""};
 
 Text format_text(const char *format, ...) {
@@ -47,15 +49,27 @@ Text format_bytes(double bytes) {
 }
 
 Text format_change(double ratio) {
-    if (!isfinite(ratio))
-        return unknown;
-    if (ratio >= 2)
-        return format_text("%s×", significant(ratio, 3).text);
-    /* As a percentage this would round towards -100%, which reads as no time at all. */
-    if (ratio < 0.01)
-        return format_text("%.2g×", ratio);
     double percent = 100 * (ratio - 1);
-    return fabs(percent) < 0.05 ? (Text){"0.0%"} : format_text("%+.1f%%", percent);
+    if (!isfinite(percent))
+        return unknown;
+    if (percent >= 999.95)
+        return format_text(percent < 1e7 ? "%+.0f%%" : "%+.1e%%", percent);
+    /* Two digits of what is left keep a large gain from reading as no time at all. */
+    int decimals = (int)fmin(fmax(ceil(-log10(ratio) - 1), 1), MOST_DECIMALS);
+    return fabs(percent) < 0.05 ? (Text){"0.0%"} : format_text("%+.*f%%", decimals, percent);
+}
+
+Text format_tic(double ratio) {
+    return ratio == 1
+               ? (Text){"0"}
+               : format_text(ratio < 1e4 ? "%+.12g%%" : "%+.0e%%",
+                             ratio < 1e-3 ? 100 * (ratio - 1) : round(1e5 * (ratio - 1)) / 1e3);
+}
+
+Text format_estimate(double ratio, double low, double high) {
+    Text interval = format_interval(low, high);
+    return format_text("%s%s%s", format_change(ratio).text, *interval.text ? " " : "",
+                       interval.text);
 }
 
 Text format_interval(double low, double high) {

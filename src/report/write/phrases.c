@@ -39,10 +39,23 @@ char *phrase_counts(const guint *verdicts) {
     return g_string_free(counts, FALSE);
 }
 
+Text phrase_size(double ratio) {
+    Text change = format_change(ratio);
+    return format_text("%s", change.text + strspn(change.text, "+-"));
+}
+
+Text phrase_mean(double mean, double low, double high) {
+    return format_text("%s%s", format_estimate(mean, low, high).text,
+                       isfinite(mean) && !isfinite(high - low) ? " (no interval)" : "");
+}
+
 char *phrase_tally(const Comparison *comparison) {
     g_autofree char *counts = phrase_counts(comparison->counts);
-    Text mean = format_change(comparison->results->len > 1 ? comparison->geometric_mean : NAN);
-    return g_strdup_printf("%s%s%s.", counts, *mean.text ? "; geometric mean " : "", mean.text);
+    if (comparison->results->len < 2 || !isfinite(comparison->geometric_mean))
+        return g_strconcat(counts, ".", NULL);
+    Text mean =
+        phrase_mean(comparison->geometric_mean, comparison->mean_low, comparison->mean_high);
+    return g_strdup_printf("%s; geometric mean %s.", counts, mean.text);
 }
 
 const char *phrase_agreement(const Comparison *comparison) {
@@ -75,11 +88,7 @@ Text phrase_verdict(const Result *result, GHashTable *implausible) {
 }
 
 static char *phrase_change(const Result *result, const char *name) {
-    if (result->ratio >= 2 || result->ratio <= 0.5)
-        return g_strdup_printf("%s is %s as %s", name,
-                               format_change(fmax(result->ratio, 1 / result->ratio)).text,
-                               result->ratio > 1 ? "slow" : "fast");
-    return g_strdup_printf("%s takes %.1f%% %s time", name, 100 * fabs(result->ratio - 1),
+    return g_strdup_printf("%s takes %s %s time", name, phrase_size(result->ratio).text,
                            result->ratio > 1 ? "more" : "less");
 }
 

@@ -16,7 +16,13 @@ const char *phrase_outcome(Outcome outcome);
 /* "1 slower, 3 same", from a count for each verdict */
 char *phrase_counts(const guint *verdicts);
 
-/* "1 slower, 3 same; geometric mean +2.4%." */
+/* A change without its sign: "7.8%" */
+Text phrase_size(double ratio);
+
+/* "+2.4% [+1.9%, +2.9%]", or "+2.4% (no interval)" */
+Text phrase_mean(double mean, double low, double high);
+
+/* "1 slower, 3 same; geometric mean +2.4% [+1.9%, +2.9%]." */
 char *phrase_tally(const Comparison *comparison);
 
 /* The finding where the sides are not comparable, or hold no timings. */

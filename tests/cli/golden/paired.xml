@@ -11,7 +11,7 @@
       <failure type="slower" message="slower: +10.0% [+9.8%, +10.2%], from 1.000 µs to 1.100 µs">slower: +10.0% [+9.8%, +10.2%], from 1.000 µs to 1.100 µs</failure>
     </testcase>
     <testcase classname="abba.cases" name="sum/n=64">
-      <skipped message="inconclusive: +1.3% [+0.6%, +1.9%], from 1.000 µs to 1.013 µs; the corrected interval is still too wide; about 1 more round would decide"/>
+      <skipped message="inconclusive: +1.3% [+0.6%, +1.9%], from 1.000 µs to 1.013 µs (once corrected [-52.8%, +117.3%]); the corrected interval is still too wide; about 1 more round would decide"/>
     </testcase>
     <testcase classname="abba.cases" name="pad/n=64">
       <error type="failed" message="failed: after: out[3] is 1, not 0">failed: after: out[3] is 1, not 0</error>
