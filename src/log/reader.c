@@ -114,7 +114,7 @@ bool pattern_matches(GRegex **cache, const char *pattern, const char *text, GMat
 
 char *pattern_replace(GRegex **cache, const char *pattern, const char *text, const char *with) {
     char *replaced = pattern_matches(cache, pattern, text, NULL)
-                         ? g_regex_replace_literal(*cache, text, -1, 0, with, 0, NULL)
+                         ? g_regex_replace(*cache, text, -1, 0, with, 0, NULL)
                          : NULL;
     return replaced ?: g_strdup(text);
 }

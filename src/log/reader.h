@@ -47,7 +47,7 @@ bool parse_double(const char *word, double *value);
 
 /* Compiles a constant pattern into `cache` on first use, and matches it. */
 bool pattern_matches(GRegex **cache, const char *pattern, const char *text, GMatchInfo **match);
-/* The same, and replaces every match. The caller frees the result. */
+/* The same, and replaces every match; `\1` is a group. The caller frees the result. */
 char *pattern_replace(GRegex **cache, const char *pattern, const char *text, const char *with);
 /* A named group of a match; "" if it took no part. The caller frees it. */
 char *pattern_group(const GMatchInfo *match, const char *name);

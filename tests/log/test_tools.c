@@ -69,6 +69,11 @@ static void rust(void **state) {
         {CRITERION("2.0000") CHANGE "b  time:   [1.0 µs 2.0 µs 3.0 µs]\n", "a/new=2 b=2000"});
     assert_hinted(
         &lone, {CRITERION("2.0000") CHANGE, "a/new=4 | a/new=2"},
+        {"name  a ns/iter  b ns/iter  diff ns/iter  diff %  speedup\nf  40  20  -20  -50.00%  x "
+         "2.00\n",
+         "f=40 | f=20"},
+        {"group  main  mine\nf   2.00   8.0±0.03ns   ? ?/sec   1.00   4.0±0.07ns   2.5 GB/sec\n",
+         "f=8 | f=4 [sides]"},
         {CRITERION("3.0000") "and then\n" CRITERION("2.0000") CHANGE, "refused: one side only"});
 }
 
@@ -121,6 +126,8 @@ static void failures_and_sections(void **state) {
         {CATCH("x") "a name that is too long   " TEN("    ") "\nto fit in one line or in" TEN(
              "    ") "\ntwo lines or even in three" TEN("    ") "\nlines" CATCH_ROW("2 ns"),
          "a name that is too long to fit in one line or in two lines or even in three lines=2"},
+        {CATCH("x") "f  100  1  1.5 m\n  900 ms  1 ms  1 s\n  3 ms  2 ms  4 ms\n", "f=900000000"},
+        {JMH "C.f  8  thrpt  5  30.000 ± 1.000  ops/min\n", "C.f 8=2000000000"},
         {NANOBENCH "| 5.00 | 2.00 | 0.5% | 9.00 | 8.00 | 0.01 | `a`\n| - | - | - | - | - | - | "
                    ":boom: `b` (iterations overflow)\n",
          "a=5 b=failed"},
@@ -155,6 +162,15 @@ static void python(void **state) {
          "milliseconds (ms).\n",
          "8=1000000 | 8=2000000"},
         {"[--- add ---]\n    |  cpu\n  8  |  1.0\nTimes are in microseconds (us).\n", "8=1000"},
+        {"[--- add ---]\n  |  f\n1 threads: ---\n  8  |  4.0\n2 threads: ---\n  8  |  3.0\nTimes "
+         "are "
+         "in nanoseconds (ns).\n",
+         "8 (1 threads, add)=4 8 (2 threads, add)=3 [packages]"},
+        {"# Mode: Eager\n# Name: f_8\n# Input: N: 8\nForward Execution Time (us) : 1.500\n",
+         "f_8=1500"},
+        {" Range (min … max):  1.0 ns … 9.0 ns  ┊ GC\n Time  (median):  2.0 ns  ┊ GC\n Time  (mean "
+         "± σ):   3.0 ns ± 1.0 ns  ┊ GC\n",
+         "time=2"},
         {"In [3]: %timeit f(x)\n2 µs ± 5 ns per loop (mean ± std. dev. of 7 runs, 10 loops each)\n",
          "f(x)=2000"},
         {"[--- add ---]\n  |  old  |  new\n1 threads: ---\n  (a)  8  |  1.0 (! 12%)  |  2.0\n      "

@@ -129,6 +129,20 @@ static const char *companion(const Cells *cells, int position, ColumnKind kind) 
     return "";
 }
 
+/* As in "Times in us", "Unit: ms" or "Zen 3 (GFLOPS)". */
+static Unit caption_unit(const char *caption) {
+    static GRegex *form;
+    g_autoptr(GMatchInfo) match = NULL;
+    Unit unit = {0};
+    pattern_matches(&form, "(?i)(?:\\bunits?: |\\bin | \\()(?<unit>[^\\s(]{0,12}s)\\b", caption,
+                    &match);
+    for (; unit.ns == 0 && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *text = pattern_group(match, "unit");
+        unit = unit_named(text);
+    }
+    return unit;
+}
+
 /* Returns why the time cannot be read, or NULL. */
 static const char *read_time(const Cells *cells, int position, Row *row) {
     const Layout *layout = cells->layout;
@@ -149,16 +163,8 @@ static const char *read_time(const Cells *cells, int position, Row *row) {
         unit = layout->columns[0].unit;
     if (unit.ns == 0)
         unit = unit_named(cells->draft->reader->hints->unit ?: "");
-    static GRegex *caption;
-    g_autoptr(GMatchInfo) match = NULL;
-    if (unit.ns == 0 && layout->paired &&
-        pattern_matches(&caption,
-                        "(?i)\\b(?:time|timing|latency|throughput|unit|mean|median|result)s?"
-                        "(?: are| is)?(?: in |: | \\((?:in )?)(?<unit>[^\\s(]{0,12}s)\\b",
-                        cells->draft->section ?: "", &match)) {
-        g_autofree char *named = pattern_group(match, "unit");
-        unit = unit_named(named);
-    }
+    if (unit.ns == 0 && layout->paired)
+        unit = caption_unit(cells->draft->section ?: "");
     bool comma = layout->delimiter == ';';
     const char *spread = companion(cells, position, COLUMN_SPREAD),
                *calls = cell(cells, at[COLUMN_CALLS]);
@@ -246,7 +252,8 @@ bool read_cells(Draft *draft, Layout *layout, const char *line, Tier tier, bool 
         return in_table && (strchr(line, '|') || strpbrk(line, "0123456789")) &&
                !g_str_has_suffix(line, ":") && !strstr(line, "ns/op");
     Cells cells = {draft, layout, line, NULL, 0, NULL};
-    g_auto(GStrv) split = delimiter == ' ' ? NULL : split_cells(line, delimiter);
+    g_autofree char *parted = layout->arrows ? part_arrows(line) : NULL;
+    g_auto(GStrv) split = delimiter == ' ' ? NULL : split_cells(parted ?: line, delimiter);
     bool fits = split && fit(&cells, split, false),
          aligned = !fits && (delimiter == ' ' || (delimiter == '\t' && layout->paired));
     bool one_name = layout->columns[layout->columns[0].kind <= COLUMN_NAME].kind == COLUMN_TIME;

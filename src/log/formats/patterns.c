@@ -6,6 +6,7 @@
 #define NUMBER "(?:\\d+m ?)?[\\d.,]+ ?"
 #define UNIT "(?:[^\\s\\d]{0,3}s|[a-z]*seconds|[nmu]?secs?|\\S+/s(?:ec)?)"
 #define FIGURE NUMBER UNIT
+#define CATCH "[\\d.,]+ (?:[num]?s|m)"
 #define ASV "[\\d.]+\\S*s|failed|n/a"
 #define JMH " (thrpt|avgt|sample|ss) "
 #define END "[`*]*(?: +\\(.*\\))?\\.?(?= *\\n)"
@@ -56,14 +57,18 @@ static const struct {
     {"low mean", "Catch2, by the mean",
      .pattern =
          "^(?<name>(?:\\S.{14,44}\\S *\\n *){0,4}?\\S.*?) +(?:(?<failed>Benchmark failed .*)|"
-         "(?<runs>\\d+) +\\d+ +" TIME NEXT "(?<time>" TIME ") +" TIME " +" TIME NEXT
-         "(?<spread>" TIME ") .*)"},
+         "(?<runs>\\d+) +\\d+ +" CATCH NEXT "(?<time>" CATCH ") +" CATCH " +" CATCH NEXT
+         "(?<spread>" CATCH ") .*)"},
     {"time_", "asv compare",
      .pattern =
          "^(?:[!x] +)?(?<time>" ASV ") +(?<after>" ASV ") +\\S+ +(?<name>[\\w.]*\\btime_.*)"},
     {"ratio",
      .pattern = "^\\[[0-9a-f]{7,}\\] +\\[[0-9a-f]{7,}\\](?:" NEXT "<[^<>]+>(?: +<[^<>]+>)?)?"},
     {"Times are in", .pattern = "^Times are in \\w+ \\((?<unit>\\w+)\\).*"},
+    {" threads: -", .pattern = "^(?<section>\\d+ threads): -+"},
+    {"Execution Time", "PyTorch's operator benchmarks",
+     .pattern = "^Name: (?<name>\\S+)" NEXT "# Input: .*" NEXT
+                "(?<mode>\\w+) Execution Time \\((?<unit>us)\\) : (?<time>[\\d.]+)"},
     {" per loop", "timeit",
      .pattern = "^(?:(?:In \\[\\d+\\]: )?%timeit (?<name>.+)" NEXT
                 ")?(?:\\d+ loops?, best of \\d+: )?(?<time>" TIME "(?: ± " TIME
@@ -78,11 +83,16 @@ static const struct {
      .pattern = "^(?<name>\\S+): +\\d+ runs - +(?<time>" TIME ")/run.*"},
     {" allocation", "Julia's @btime or @time",
      .pattern = "^(?<time>" FIGURE ") \\([\\d.]+ (?:[kMG] )?allocations?\\b.*"},
+    {"median", "Julia's @benchmark, by the median",
+     .pattern = "^(?:minimum time|Range \\(min … max\\)):.*" NEXT
+                "(?:median time|Time +\\(median\\)): +(?<time>" TIME ").*(?:" NEXT
+                "(?:mean time|maximum time|Time +\\(mean).*)*"},
     {"runs sampled", "Benchmark.js, by ops/sec",
      "^(?<name>\\S.*?) x (?<time>[\\d.,]+ ops/sec ±[\\d.]+%) \\((?<runs>\\d+) runs sampled\\)",
      .confidence = 0.95},
     {"real", "the shell's time, by real and not user or sys",
      .pattern = "^real\\s+(?<time>\\d+m[\\d.,]+s)(?:" NEXT "(?:user|sys)\\s.*)*", .stray = true},
+    {"", .pattern = "(?i)^(?:std\\.? ?dev|standard deviation)\\b.*", .stray = true},
     {"[-=]>|→", "lines of the form OLD -> NEW",
      .pattern = "^(?:(?<name>[^\\n:|]{1,80}?):? +)?(?<time>" FIGURE
                 "|[\\d.,]+) +(?:[-=]+>|→) +(?<after>" NUMBER "(?<unit>" UNIT "))" END,
@@ -97,7 +107,6 @@ static const struct {
 G_STATIC_ASSERT(G_N_ELEMENTS(patterns) <= 32);
 
 guint patterns_wanted(const Draft *draft, const char *text) {
-
     guint wanted = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
         if ((!patterns[i].stray || draft->reader->loose) &&
@@ -152,7 +161,6 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
         g_autofree char *name =
             draft->unnamed > 1 ? g_strdup_printf("time #%u", draft->unnamed) : g_strdup("time");
         row.name = draft_intern(draft, name);
-        draft_table(draft, false);
     }
     if (row.tier == TIER_COMPARISON) {
         /* criterion's change is from a run that the text does not show. */
@@ -200,8 +208,12 @@ bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines
         /* A name that comes twice has been run twice here, so no other run is meant. */
         draft->ambiguous |=
             *group(draft, match, "low") && !g_hash_table_add(draft->estimates, (void *)row.name);
-        if (patterns[i].stray)
+        /* Such a result has no header, so any prose above it starts a table. */
+        if (row.format && (patterns[i].stray || !*row.name)) {
+            draft->rerun |= !draft->parted;
             draft_table(draft, false);
+            row.table = draft->tables;
+        }
         const char *fault = row.format ? add_match(draft, match, row) : NULL;
         if (fault)
             reader_reject(draft->reader, line, fault);

@@ -142,6 +142,7 @@ void draft_add(Draft *draft, Row row) {
         g_array_append_val(draft->blocks, draft->pending);
         draft->pending = (Block){0};
     }
+    draft->parted = false;
     row.format = row.format ?: draft->format;
     row.name = draft_intern(draft, row.name);
     row.package = row.package ? draft_intern(draft, row.package) : draft->package;
@@ -182,11 +183,14 @@ static void note_title(Draft *draft, Heading heading, const char *text) {
 }
 
 /* A label is next to its table. Only one that says nothing but its side reaches further. */
-static void age_label(Draft *draft, Heading below) {
+static void age_label(Draft *draft, Heading below, const char *line) {
     Block *pending = &draft->pending;
     if (!pending->heading.role || draft->fenced || below.kind == HEADING_COMMAND)
         return;
     pending->distance += below.kind == HEADING_TITLE ? 2 : 1;
+    /* Prose that speaks of the other side puts such a label in doubt. */
+    if (*draft->label && side_named(draft->reader->hints, line) == opposite(pending->heading.role))
+        pending->distance += MAX_LABEL_DISTANCE;
     if (pending->distance > (pending->heading.kind == HEADING_MENTION ? 1
                              : *draft->label                          ? MAX_LABEL_DISTANCE
                                                                       : G_MAXUINT)) {
@@ -210,7 +214,8 @@ void draft_prose(Draft *draft, Heading heading, const char *line) {
     draft->rerun |= heading.kind == HEADING_REPEAT;
     if (heading.kind == HEADING_REPEAT)
         return;
-    age_label(draft, heading);
+    draft->parted |= heading.kind != HEADING_COMMAND;
+    age_label(draft, heading, line);
     g_autofree char *text = excerpt(line);
     if (!heading.role || heading.kind >= pending->heading.kind)
         note_title(draft, heading, text);

@@ -98,6 +98,7 @@ typedef struct {
     GHashTable *estimates; /* the names that criterion has given */
     bool ambiguous;        /* a loose reading would be a guess */
     guint tables;          /* how many headers have come, leaving out those of a rerun */
+    bool parted;           /* prose other than a command has come since the last row */
     bool rerun;            /* a line such as "Run 2:" has come since the last */
     const char *format;    /* of the rows that follow */
     GPtrArray *left_out;   /* the first few tables that were passed over */

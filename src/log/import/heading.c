@@ -12,7 +12,7 @@
 #define FILLER_WORDS                                                                              \
     " benchmark benchmarks bench result results performance timing timings times numbers output " \
     "and on of for from at using with the this these my current "
-enum { SHORT_WORDS = 4, SENTENCE_WORDS = 14, MAX_HEADING_BYTES = 2000 };
+enum { SHORT_WORDS = 4, SENTENCE_WORDS = 14, MAX_TITLE_BYTES = 40, MAX_HEADING_BYTES = 2000 };
 
 Role role_of_word(const char *word) {
     if (word_in(word, BEFORE_WORDS))
@@ -117,6 +117,16 @@ char *subject_of(const LogHints *hints, const char *text) {
     return g_strdup(rest->str);
 }
 
+bool may_be_older(const char *title, const char *label) {
+    static GRegex *revision;
+    g_autofree char *plain = plain_words(label ?: "");
+    return strlen(title) <= MAX_TITLE_BYTES && has_word(plain, " master main trunk ") &&
+           !has_word(plain, " before old base baseline ") &&
+           pattern_matches(&revision,
+                           "(?i)\\bv\\d|\\d\\.\\d+(?![\\d%x])|\\b[0-9a-f]{7,}\\b|release", title,
+                           NULL);
+}
+
 static bool is_command(const char *line) {
     static GRegex *command;
     return pattern_matches(&command, "^([$%+] |\\S*[$] |Running |\\.[/\\\\]|git |go test)| --\\w",
@@ -138,7 +148,10 @@ Heading heading_of(const char *line) {
         return (Heading){HEADING_COMMAND, role_of_text(line)};
     const char *stop = g_strrstr(line, ". ");
     bool sentences = stop && stop - line > 20;
-    g_autofree char *plain = spell_out(sentences ? stop : line);
+    static GRegex *version;
+    g_autofree char *bare =
+        pattern_replace(&version, " v?\\d+\\.\\d+\\.\\d\\S*", sentences ? stop : line, "");
+    g_autofree char *plain = spell_out(bare);
     g_auto(Words) words = {0};
     words_split(&words, plain);
     bool leads = false, formed = has_heading_form(line);

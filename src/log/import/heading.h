@@ -33,6 +33,8 @@ Role role_of_word(const char *word);
 Role role_of_text(const char *text);
 /* The same, unless the user has given the sides' titles: then only those name a side. */
 Role side_named(const LogHints *hints, const char *text);
+/* Whether a title names a release or a commit, and a label the main branch, which may be newer. */
+bool may_be_older(const char *title, const char *label);
 /* A text's plain words, without those that name a side or a unit. The caller frees it. */
 char *subject_of(const LogHints *hints, const char *text);
 

@@ -82,8 +82,8 @@ static ColumnKind kind_of(const char *subject) {
 static Column describe(Draft *draft, const char *title) {
     static GRegex *revision, *extreme;
     /* A revision and a branch, as asv adds them, say nothing of the column. */
-    g_autofree char *bare =
-        pattern_replace(&revision, " \\[[0-9a-f]{7,}\\].*| \\w+-\\w+-[\\w-]+$", title, "");
+    g_autofree char *bare = pattern_replace(
+        &revision, " \\[[0-9a-f]{7,}\\].*| \\w+-\\w+-[\\w-]+$|\\\\times", title, "");
     Column column = {
         draft_intern(draft, title), .unit = unit_in(bare),
         .role = side_named(draft->reader->hints, draft->reader->hints->sides ? title : bare)};
@@ -135,13 +135,24 @@ static int count_times(const Layout *layout, Role role, const char *subject) {
     return count;
 }
 
+static bool could_face(const Column *column, const Column *side) {
+    return column->kind == COLUMN_TIME && !column->role &&
+           (side->unit.ns == 0 || column->unit.rate == side->unit.rate);
+}
+
 /* Where one side's column is known, the other is the only one that could hold its times. */
 static void find_counterpart(Reader *reader, Layout *layout, Role known) {
-    int unnamed = count_times(layout, ROLE_NONE, NULL);
-    for (Column *at = layout->columns + 1; at < layout->columns + layout->count; at++) {
+    Column *end = layout->columns + layout->count, *side = layout->columns;
+    while (side->kind != COLUMN_TIME || side->role != known)
+        side++;
+    int unnamed = 0;
+    for (const Column *at = layout->columns; at < end; at++)
+        unnamed += could_face(at, side);
+    for (Column *at = layout->columns + 1; at < end; at++) {
         bool follows = !unnamed && at->kind == COLUMN_PARAMETER && at[-1].role == known &&
                        at[-1].kind == COLUMN_TIME && at[-1].unit.ns == 0;
-        if (!follows && (unnamed != 1 || at->kind != COLUMN_TIME || at->role))
+        if ((!follows && (unnamed != 1 || !could_face(at, side))) ||
+            (at < side && may_be_older(at->title, side->title)))
             continue;
         at->kind = COLUMN_TIME, at->role = opposite(known);
         reader_warn(reader, "sides", "'%s' is taken as the other side", at->title);
@@ -214,13 +225,40 @@ static bool could_be_title(const Draft *draft, const char *text, char delimiter)
            !pattern_matches(&row, "\\s\\d|\\||:$|\\) Iterations|^(?=.* ).{41}", text, NULL);
 }
 
-/* Where no title says "time", the units in a Markdown table's first row may. */
-static void follow_units(Layout *layout, const char *below) {
-    const char *row = strchrnul(below, '\n');
-    if (count_times(layout, ROLE_NONE, NULL) || !opens_rule(below))
+char *part_arrows(const char *line) {
+    static GRegex *shared, *arrow;
+    g_autofree char *whole = pattern_replace(
+        &shared, "(\\| *[\\d.,]+)(?= *(?:→|[-=]>)[ *]*[\\d.,]+( ?[^\\s\\d|*]+))", line, "\\1\\2");
+    return pattern_replace(&arrow, "→| [-=]> ", whole, "|");
+}
+
+/* The cells of a Markdown table's first row, which may say what its titles do not. */
+static char **first_row(const char *below) {
+    const char *row = opens_rule(below) ? strchr(below, '\n') + 1 : "";
+    g_autofree char *line = g_strndup(row, strcspn(row, "\n"));
+    return split_cells(g_strstrip(line), '|');
+}
+
+/* A column of cells such as "3 → 2 ms" is two. */
+static bool add_arrows(Layout *layout, Column column, const char *cell) {
+    g_autofree char *parted = part_arrows(cell);
+    g_auto(GStrv) halves = split_cells(parted, '|');
+    if (g_strv_length(halves) != 2 || layout->count + 2 > MAX_WORDS)
+        return false;
+    Row figure = {0};
+    bool timed = column.kind <= COLUMN_TIME &&
+                 !row_set_figure(&figure, halves[1], column.unit, false) && !figure.bare;
+    column.kind = timed ? COLUMN_TIME : COLUMN_MEMORY;
+    column.clock = figure.clock == CLOCK_RATE ? CLOCK_RATE : column.clock;
+    for (column.role = ROLE_BEFORE; column.role <= ROLE_AFTER; column.role++)
+        add_column(layout, column);
+    return layout->arrows = true;
+}
+
+/* Where no title says "time", the units in the first row may. */
+static void follow_units(Layout *layout, char **cells) {
+    if (count_times(layout, ROLE_NONE, NULL))
         return;
-    g_autofree char *line = g_strndup(row + 1, strcspn(row + 1, "\n"));
-    g_auto(GStrv) cells = split_cells(g_strstrip(line), '|');
     for (int i = 1; i < layout->count && cells[i - 1] && cells[i]; i++) {
         Row figure = {0};
         if (layout->columns[i].kind <= COLUMN_NAME &&
@@ -237,6 +275,7 @@ static bool read_delimited(Draft *draft, const char *line, const char *below, ch
             (delimiter != '|' && title > titles + 1 && **title && !*title[-1]))
             return false;
     *layout = (Layout){.seen = true, .delimiter = delimiter};
+    g_auto(GStrv) cells = first_row(draft->reader->loose && delimiter == '|' ? below : "");
     unsigned roles = 0;
     /* nanobench heads its names with the user's own title. */
     bool nanobench = strstr(line, " err% |") && strstr(line, " total |");
@@ -245,13 +284,21 @@ static bool read_delimited(Draft *draft, const char *line, const char *below, ch
         /* In torch.utils.benchmark's tables, every titled column holds times. */
         if (draft->above_line && g_str_has_prefix(draft->above_line, "[-") && **title)
             column.kind = COLUMN_TIME, column.clock = CLOCK_WALL;
+        /* cargo-benchcmp heads the old column and the new with their files' names. */
+        if (strstr(line, "diff ns/iter") && !draft->reader->hints->sides &&
+            title - titles < ROLE_BOTH)
+            column.role = (Role)(title - titles);
         if (nanobench && !title[1])
             column = (Column){column.title, "", .kind = COLUMN_NAME};
-        add_column(layout, column);
+        if (layout->count == MAX_WORDS)
+            return false;
+        if (title == titles || title - titles >= g_strv_length(cells) ||
+            !add_arrows(layout, column, cells[title - titles]))
+            add_column(layout, column);
         roles |= column.role;
     }
-    if (draft->reader->loose && !roles)
-        follow_units(layout, below);
+    if (!roles && !layout->arrows)
+        follow_units(layout, cells);
     layout->repeatable = nanobench || strchr(",;\t", delimiter) || layout->position[COLUMN_CALLS];
     choose_times(draft, layout);
     /* hyperfine's CSV is in seconds, and does not say so. */

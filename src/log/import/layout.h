@@ -39,6 +39,7 @@ typedef struct {
     int position[COLUMN_KINDS]; /* the first of each kind, from 1; 0 if there is none */
     int times;                  /* how many columns of times are read */
     bool paired, has_cpu;
+    bool arrows;     /* its rows need part_arrows */
     bool repeatable; /* a tool prints it anew for each run, so that its like is more of the same */
     const char *environment; /* which torch.utils.benchmark names only in its first row */
     double confidence;       /* see Row */
@@ -53,6 +54,9 @@ bool read_header(Draft *draft, const Words *words, const char *below, Layout *la
 
 /* Whether the text's first line is the rule under a Markdown header. */
 bool opens_rule(const char *text);
+
+/* A Markdown row with each cell such as "3 → 2 ms" made two. The caller frees it. */
+char *part_arrows(const char *line);
 
 /* The trimmed cells of a CSV or Markdown line. The caller frees them with g_strfreev. */
 char **split_cells(const char *line, char delimiter);

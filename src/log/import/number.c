@@ -124,7 +124,7 @@ Unit unit_named(const char *text) {
     static GRegex *rate, *multiple;
     g_autofree char *first = g_strndup(text, strcspn(text, "/"));
     const char *per = strchr(text, '/');
-    double period = per ? time_unit_ns(per + 1) : 1e9;
+    double period = !per ? 1e9 : g_str_equal(per, "/min") ? 60e9 : time_unit_ns(per + 1);
     if (per ? period == 0
             : !pattern_matches(&rate, "(?i)^[kmgt]?(flops|[bfqrt]ps|iops)$", text, NULL))
         return (Unit){time_unit_ns(first), false};

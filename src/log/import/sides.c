@@ -115,9 +115,10 @@ static void follow_order(Draft *draft) {
 /* One side has a label. The other is a table of the same names, with a title if there is one. */
 static void find_counterpart(Draft *draft, Role known) {
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    const Block *last = NULL;
     for (guint i = 0; i < draft->blocks->len; i++)
         if (draft_block(draft, i)->role == known)
-            add_names(draft, draft_block(draft, i), names);
+            add_names(draft, last = draft_block(draft, i), names);
     Block *found = NULL;
     guint rivals = 0;
     for (guint i = 0; i < draft->blocks->len; i++) {
@@ -128,8 +129,8 @@ static void find_counterpart(Draft *draft, Role known) {
         found = titled || !found ? block : found;
         rivals += titled;
     }
-    if (!found || rivals > 1)
-
+    if (!found || rivals > 1 ||
+        (found < last && found->text && may_be_older(found->text, last->text)))
         return;
     found->role = opposite(known);
     reader_warn(reader_at(draft, found), "sides",
@@ -147,11 +148,21 @@ static void drop_block(Draft *draft, const Block *block) {
     }
 }
 
+/* Nor are tables under "main" and under "before" runs of one thing. */
+static void part_labels(Draft *draft, Block *block, Block *earlier) {
+    g_autofree char *one = plain_words(block->text ?: ""),
+                    *other = plain_words(earlier->text ?: "");
+    if (!earlier->role || block->title != earlier->title || g_str_equal(one, other))
+        return;
+    block->title = draft_join(draft, block->title, block->text);
+    earlier->title = draft_join(draft, earlier->title, earlier->text);
+}
+
 /* A block with no role continues the side above it. */
 static void fill_sides(Draft *draft, bool two) {
     g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL),
                           after = g_hash_table_new(NULL, NULL);
-    const Block *last[ROLE_BOTH] = {NULL};
+    Block *last[ROLE_BOTH] = {NULL};
     bool warned = false;
     Role side = ROLE_NONE;
     for (guint i = 0; i < draft->blocks->len; i++) {
@@ -161,13 +172,17 @@ static void fill_sides(Draft *draft, bool two) {
         bool repeats = repeats_names(draft, block, names), labelled = block->role != ROLE_NONE;
         bool rerun =
             i && block->heading.kind == HEADING_COMMAND && block->command == block[-1].command;
+        bool apart = last[side] && draft_row(draft, block->first_row)->table !=
+                                       draft_row(draft, last[side]->first_row)->table;
         bool variant =
             repeats && !labelled && block->heading.kind == HEADING_TITLE && !block[-1].subtitled;
+        if (two && labelled && repeats && last[side])
+            part_labels(draft, block, last[side]);
         if (two && (side == ROLE_NONE || variant) && !is_empty(draft, block)) {
             drop_block(draft, block);
         } else if (!warned && last[side] &&
                    (block->title == last[side]->title
-                        ? repeats && !rerun
+                        ? repeats && !rerun && !apart
                         : two && labelled && !repeats && block->text != last[side]->text)) {
             warned = true;
             reader_warn(reader_at(draft, block), "mixed",
@@ -204,12 +219,16 @@ static Role split_name(Draft *draft, const char **name) {
 
 /* The rows' names tell the sides, if each has its like on the other. */
 static bool follow_names(Draft *draft) {
-    g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL),
+                          spelled = g_hash_table_new(NULL, NULL);
     guint pairs = 0, named = 0;
     for (guint i = 0; i < draft->rows->len; i++) {
         const char *name = draft_row(draft, i)->name;
         guint role = draft_row(draft, i)->dropped ? ROLE_NONE : split_name(draft, &name);
         guint seen = GPOINTER_TO_UINT(g_hash_table_lookup(roles, name));
+        /* "main" and "before" are two things, and not runs of one. */
+        if (g_hash_table_add(spelled, (void *)draft_row(draft, i)->name) && (seen & role))
+            return false;
         pairs += seen != ROLE_BOTH && (seen | role) == ROLE_BOTH;
         named += role && !seen;
         g_hash_table_insert(roles, (void *)name, GUINT_TO_POINTER(seen | role));

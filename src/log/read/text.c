@@ -87,8 +87,11 @@ static void take_prose(Scan *scan, const Pasted *line, const Words *words) {
             "names two columns: %s",
             draft->reader->source, draft->reader->line, text);
     }
-    if (!draft->timed_line &&
-        pattern_matches(&time, "\\d ?([nµμum]?s|\\w+/s)(ec\\w*)?\\b", line->body, NULL))
+    bool timed = pattern_matches(&time, "\\d ?([nµμum]?s|\\w+/s)(ec\\w*)?\\b", line->body, NULL);
+    /* It may be one more of the stray times just above. */
+    draft->ambiguous |= timed && draft->strays && draft->rows->len && !heading.role &&
+                        draft_row(draft, draft->rows->len - 1)->line + 1 == draft->reader->line;
+    if (timed && !draft->timed_line)
         draft->timed_line = draft->reader->line, draft->timed = draft_intern(draft, line->body);
     if (heading.role && table->layout.paired)
         table->layout = (Layout){0};
@@ -112,6 +115,13 @@ static void scan_line(Scan *scan, char *raw) {
         return;
     take_inline_marker(draft, &line);
     take_closing_marker(draft, &line);
+    /* critcmp puts a ratio before each time and a rate after it. */
+    static GRegex *critcmp;
+    if (g_str_has_suffix(line.body, "/sec") && strstr(line.body, "±")) {
+        g_autofree char *times = pattern_replace(
+            &critcmp, "\\d+\\.\\d\\d(?= +[\\d.]+±)|(?<=s) +[\\d.?]+ \\S+/sec", line.body, "");
+        line.body = draft_intern(draft, times);
+    }
     g_autofree char *header = benchstat_header(draft, line.body);
     g_auto(Words) words = {0};
     words_split(&words, header ?: line.body);
