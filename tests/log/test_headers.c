@@ -66,7 +66,8 @@ static void untitled_tables_stay_apart(void **state) {
 static void no_row_is_lost_and_a_total_is_no_case(void **state) {
     (void)state;
     assert_readings({PAIR "A  1ns  2ns\nsum  3ns  4ns\nTotal  4ns  6ns\n", "A=1 sum=3 | A=2 sum=4"},
-                    {PAIR "Total  4ns  6ns\n", "Total=4 | Total=6"}, {TABLE(１２．５), "f=12.5"},
+                    {PAIR "Total  4ns  6ns\n", "Total=4 | Total=6"},
+                    {"| op | time (ns) |\n| f | １２．５ |\n", "f=12.5"},
                     {"| op | time (ns) |\n| f | 1 |\n| g | slow |\n", "f=1 [unread]"});
 }
 
@@ -108,6 +109,8 @@ static void doubt_is_refused_and_a_flag_settles_it(void **state) {
     assert_hinted(&second, {three, "f=2 | f=8"});
 }
 
+#define SPEEDUP "| n | fused | eager | speedup |\n|-|-|-|-|\n"
+
 static void a_lone_file_may_name_its_sides_otherwise(void **state) {
     (void)state;
     assert_hinted(
@@ -147,6 +150,10 @@ static void a_lone_file_may_name_its_sides_otherwise(void **state) {
         {"main + gcc 9.1.0\n" ROW(1) "This PR + gcc 9.1.0\n" ROW(2), "BM_a=1 | BM_a=2"},
         {"New results for sorting:\nmaster is what I ran first of all\n" ROW(1) "New:\n" ROW(2),
          "BM_a=1 | BM_a=2 [sides]"},
+        {SPEEDUP "| 8 | 1.0 ns | 3.0 ns | 3.0x |\n", "n=8=3 | n=8=1 [sides]"},
+        {SPEEDUP "| 8 | 1.0 ns | 3.0 ns | 0.33x |\n", "n=8=1 | n=8=3 [sides]"},
+        {SPEEDUP "| 8 | 1.0 ns | 3.0 ns | 2.0x |\n", "refused: --sides"},
+        {SPEEDUP "| 8 | 1.00 ns | 1.01 ns | 1.0x |\n", "refused: --sides"},
         {"Patch:\n" ROW(1) "No patch:\n" ROW(2), "BM_a=2 | BM_a=1"},
         {"Optimized\n" ROW(1) "Non-optimized\n" ROW(2), "BM_a=2 | BM_a=1"},
         {"| op | main | mine |\n| f | 2 ns  |  1 ns\n", "f=2 | f=1 [sides]"},

@@ -179,6 +179,9 @@ static void python(void **state) {
          "(a) 8=1 (a) 9=3 (b) 8=5 (b) 9=7 | (a) 8=2 (a) 9=4 (b) 8=6 (b) 9=8"},
         {"f: Mean +- std dev: [a] 3 us +- 9 ns -> [b] 2 us +- 8 ns: 1.50x faster\n",
          "f=3000 | f=2000"},
+        {"### f ###\nMean +- std dev: 3 us +- 9 ns -> 2 us +- 8 ns: 1.50x faster\n",
+         "f=3000 | f=2000"},
+        {"| f | 3 ns | 2 ns | 1.50x faster | Significant (t=9.00) |\n", "f=3 | f=2"},
         {"| Benchmark | a | b |\n| f | 3 ns | 2 ns: 1.50x faster |\n", "f=3 | f=2"},
         {"5 loops, best of 5: 2 nsec per loop  # <- PR\n5 loops, best of 5: 3 nsec per loop  # <- "
          "main\n",

@@ -74,11 +74,12 @@ static const struct {
                 ")?(?:\\d+ loops?, best of \\d+: )?(?<time>" TIME "(?: ± " TIME
                 ")?) per loop(?: \\(mean.* of (?<runs>\\d+) runs.*each\\))?(?= *\\n)"},
     {"std dev: ", "pyperf compare_to",
-     .pattern = "^(?:(?<name>.+): )?Mean \\+- std dev: \\[.*?\\] (?<time>" TIME ") \\+- " TIME
-                " -> \\[.*?\\] (?<after>" TIME ") \\+- .*"},
-    {"s: \\S+x (faster|slower)", "pyperf compare_to",
+     .pattern =
+         "^(?:(?<name>.+)(?:: | ###" NEXT "))?Mean \\+- std dev: (?:\\[.*?\\] )?(?<time>" TIME
+         ") \\+- " TIME " -> (?:\\[.*?\\] )?(?<after>" TIME ") \\+- .*"},
+    {"x (faster|slower) +\\|", "pyperf compare_to",
      .pattern = "^\\| *(?<name>[^|]+?) *\\| *(?<time>" TIME ") *\\| *(?<after>" TIME
-                "): \\S+x \\w+ *\\|(?= *\\n)"},
+                ")(?:: \\S+x \\w+| *\\| \\S+x \\w+ *\\| (?:Not s|S)ignificant[^|]*) *\\|(?= *\\n)"},
     {" us/run", "ggml's test-backend-ops, by us/run",
      .pattern = "^(?<name>\\S+): +\\d+ runs - +(?<time>" TIME ")/run.*"},
     {" allocation", "Julia's @btime or @time",

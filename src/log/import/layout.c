@@ -1,5 +1,7 @@
 #include "log/import/layout.h"
 
+#include <math.h>
+
 #define NAME_WORDS \
     " name benchmark benchmarks operator op command test case function kernel method "
 #define TIME_WORDS " time times real wall mean avg average latency duration elapsed runtime "
@@ -216,9 +218,9 @@ static bool could_be_title(const Draft *draft, const char *text, char delimiter)
     static GRegex *figure, *row;
     if (draft->reader->hints->sides && side_named(draft->reader->hints, text))
         return true;
-    if (pattern_matches(&figure,
-                        "^(?!\\d+% CI$)[-+]?\\d[\\d.,]*+(?:$|[ ±e%]|\\W{0,2}[nmu]?s\\b|\\w*/s)",
-                        text, NULL))
+    if (pattern_matches(
+            &figure, "^(?!\\d+% C\\.?I\\b)[-+]?\\d[\\d.,]*+(?:$|[ ±e%]|\\W{0,2}[nmu]?s\\b|\\w*/s)",
+            text, NULL))
         return false;
     /* In "CPU(ns) Iterations", the delimiter is only aligning words. */
     return delimiter == '|' ||
@@ -267,6 +269,34 @@ static void follow_units(Layout *layout, char **cells) {
     }
 }
 
+/* A speed-up says which of two columns is the old one, if it fits them one way round only. */
+static void follow_speedup(Reader *reader, Layout *layout, char **cells) {
+    Column *pair[2];
+    Row figures[2] = {{0}};
+    Number speedup = {0};
+    int count = 0;
+    for (int i = 0; i < layout->count && cells[i]; i++) {
+        Column *column = &layout->columns[i];
+        if (word_in(column->subject, " speedup ") && !strchr(cells[i], '%')) {
+            g_autofree char *digits = g_strndup(cells[i], strspn(cells[i], "0123456789."));
+            parse_number(digits, false, &speedup);
+        } else if (column->kind == COLUMN_TIME) {
+            if (count == 2 || row_set_figure(&figures[count], cells[i], column->unit, false) ||
+                figures[count].bare)
+                return;
+            pair[count++] = column;
+        }
+    }
+    if (count != 2 || pair[0]->clock != pair[1]->clock)
+        return;
+    double ratio = figures[0].ns / figures[1].ns, slack = speedup.step / 2 + speedup.value / 100;
+    bool first = fabs(speedup.value - ratio) < slack;
+    if (first == (fabs(speedup.value - 1 / ratio) < slack))
+        return;
+    pair[!first]->role = ROLE_BEFORE, pair[first]->role = ROLE_AFTER;
+    reader_warn(reader, "sides", "the speed-up shows '%s' to be before", pair[!first]->title);
+}
+
 static bool read_delimited(Draft *draft, const char *line, const char *below, char delimiter,
                            Layout *layout) {
     g_auto(GStrv) titles = split_cells(line, (char)(delimiter == ' ' ? '\t' : delimiter));
@@ -297,8 +327,11 @@ static bool read_delimited(Draft *draft, const char *line, const char *below, ch
             add_column(layout, column);
         roles |= column.role;
     }
-    if (!roles && !layout->arrows)
+    if (!roles && !layout->arrows) {
         follow_units(layout, cells);
+        if (!draft->reader->hints->sides)
+            follow_speedup(draft->reader, layout, cells);
+    }
     layout->repeatable = nanobench || strchr(",;\t", delimiter) || layout->position[COLUMN_CALLS];
     choose_times(draft, layout);
     /* hyperfine's CSV is in seconds, and does not say so. */
