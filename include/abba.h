@@ -184,6 +184,10 @@ typedef struct abba_operator {
     const char *(*verify)(const abba_call *call);
 
     const char *items, *flops; /* the work of a call, written as a buffer's size is */
+
+    /* Optional. Gives a buffer's elements where its `size` is more than such a formula, so that
+     * the short form takes any expression of C. Only the call's parameters are set. */
+    int64_t (*size_of)(const abba_call *call, int buffer);
 } abba_operator;
 
 /* ---- Devices ---- */
@@ -397,10 +401,16 @@ static inline abba_f16 abba_to_f16(float value) {
         ABBA_NAMES(ABBA_OPEN_ arguments);                                                      \
         abba_body_##op_name(call ABBA_PASS_(ACTUAL, ABBA_OPEN_ arguments));                    \
     }                                                                                          \
+    static int64_t abba_size_##op_name(ABBA_UNUSED_ const abba_call *call,                     \
+                                       ABBA_UNUSED_ int abba_buffer_) {                        \
+        ABBA_UNUSED_ int abba_parameter_ = 0;                                                  \
+        ABBA_PASS_(SCALAR, ABBA_OPEN_ arguments)                                               \
+        return ABBA_PASS_(COUNT, ABBA_OPEN_ arguments) 0;                                      \
+    }                                                                                          \
     ABBA_QUIETLY_(ABBA_OPERATOR(.name = #op_name,                                              \
                                 .parameters = {ABBA_PASS_(PARAMETERS, ABBA_OPEN_ arguments)},  \
                                 .buffers = {ABBA_PASS_(BUFFERS, ABBA_OPEN_ arguments)},        \
-                                __VA_ARGS__);                                                  \
+                                ##__VA_ARGS__, .size_of = abba_size_##op_name);                \
                   ABBA_VERSION(.op = #op_name, .name = "v1", .run = abba_run_##op_name);)      \
     static void abba_body_##op_name(                                                           \
         ABBA_UNUSED_ abba_call *call ABBA_PASS_(FORMAL, ABBA_OPEN_ arguments))
@@ -417,15 +427,15 @@ static inline abba_f16 abba_to_f16(float value) {
 
 /* Buffers of `count` elements of type T. A varying output `y` comes with `int64_t *y_length`. */
 #define ABBA_IN(T, id, count, ...) \
-    (ARRAY, id, const T, ABBA_FIELDS_(T, #id, ABBA_INPUT, count, 0, ##__VA_ARGS__))
+    (ARRAY, id, const T, count, ABBA_FIELDS_(T, #id, ABBA_INPUT, count, 0, ##__VA_ARGS__))
 #define ABBA_OUT(T, id, count, ...) \
-    (ARRAY, id, T, ABBA_FIELDS_(T, #id, ABBA_OUTPUT, count, 0, ##__VA_ARGS__))
+    (ARRAY, id, T, count, ABBA_FIELDS_(T, #id, ABBA_OUTPUT, count, 0, ##__VA_ARGS__))
 #define ABBA_INOUT(T, id, count, ...) \
-    (CHANGED, id, T, ABBA_FIELDS_(T, #id, ABBA_IN_PLACE, count, 0, ##__VA_ARGS__))
+    (CHANGED, id, T, count, ABBA_FIELDS_(T, #id, ABBA_IN_PLACE, count, 0, ##__VA_ARGS__))
 #define ABBA_TEMP(T, id, count, ...) \
-    (ARRAY, id, T, ABBA_FIELDS_(T, #id, ABBA_SCRATCH, count, 0, ##__VA_ARGS__))
+    (ARRAY, id, T, count, ABBA_FIELDS_(T, #id, ABBA_SCRATCH, count, 0, ##__VA_ARGS__))
 #define ABBA_UP_TO(T, id, count, ...) \
-    (VARYING, id, T, ABBA_FIELDS_(T, #id, ABBA_OUTPUT, count, 1, ##__VA_ARGS__))
+    (VARYING, id, T, count, ABBA_FIELDS_(T, #id, ABBA_OUTPUT, count, 1, ##__VA_ARGS__))
 
 /* Gives any hook with a `call` the same variables, from the same list. In `verify`, an in-place
  * buffer `x` is as it was before the call, and `x_result` is as the call left it. */
@@ -448,19 +458,25 @@ static inline abba_f16 abba_to_f16(float value) {
 
 #define ABBA_PARAMETERS_VALUE_(id, T, read, ...) {__VA_ARGS__},
 #define ABBA_BUFFERS_VALUE_(...)
+#define ABBA_SCALAR_VALUE_ ABBA_LOCAL_VALUE_
+#define ABBA_COUNT_VALUE_(...)
 #define ABBA_FORMAL_VALUE_(id, T, ...) , ABBA_UNUSED_ T id
 #define ABBA_ACTUAL_VALUE_(id, ...) , id
 #define ABBA_LOCAL_VALUE_(id, T, read, ...) \
     ABBA_UNUSED_ T id = read(call->parameters[abba_parameter_++]);
 
 #define ABBA_PARAMETERS_ARRAY_(...)
-#define ABBA_BUFFERS_ARRAY_(id, T, ...) {__VA_ARGS__},
+#define ABBA_BUFFERS_ARRAY_(id, T, count, ...) {__VA_ARGS__},
+#define ABBA_SCALAR_ARRAY_(...)
+#define ABBA_COUNT_ARRAY_(id, T, count, ...) abba_buffer_-- == 0 ? (int64_t)(count):
 #define ABBA_FORMAL_ARRAY_(id, T, ...) , ABBA_UNUSED_ T *id
 #define ABBA_ACTUAL_ARRAY_ ABBA_ACTUAL_VALUE_
 #define ABBA_LOCAL_ARRAY_(id, T, ...) ABBA_UNUSED_ T *id = (T *)call->buffers[++abba_buffer_];
 
 #define ABBA_PARAMETERS_CHANGED_ ABBA_PARAMETERS_ARRAY_
 #define ABBA_BUFFERS_CHANGED_ ABBA_BUFFERS_ARRAY_
+#define ABBA_SCALAR_CHANGED_ ABBA_SCALAR_ARRAY_
+#define ABBA_COUNT_CHANGED_ ABBA_COUNT_ARRAY_
 #define ABBA_FORMAL_CHANGED_ ABBA_FORMAL_ARRAY_
 #define ABBA_ACTUAL_CHANGED_ ABBA_ACTUAL_ARRAY_
 #define ABBA_LOCAL_CHANGED_(id, T, ...) \
@@ -469,6 +485,8 @@ static inline abba_f16 abba_to_f16(float value) {
 
 #define ABBA_PARAMETERS_VARYING_ ABBA_PARAMETERS_ARRAY_
 #define ABBA_BUFFERS_VARYING_ ABBA_BUFFERS_ARRAY_
+#define ABBA_SCALAR_VARYING_ ABBA_SCALAR_ARRAY_
+#define ABBA_COUNT_VARYING_ ABBA_COUNT_ARRAY_
 #define ABBA_FORMAL_VARYING_(id, T, ...) , ABBA_UNUSED_ T *id, ABBA_UNUSED_ int64_t *id##_length
 #define ABBA_ACTUAL_VARYING_(id, ...) , id, id##_length
 #define ABBA_LOCAL_VARYING_(id, T, ...) \
@@ -477,6 +495,8 @@ static inline abba_f16 abba_to_f16(float value) {
 
 #define ABBA_PARAMETERS_END_(...)
 #define ABBA_BUFFERS_END_(...)
+#define ABBA_SCALAR_END_(...)
+#define ABBA_COUNT_END_(...)
 #define ABBA_FORMAL_END_(...)
 #define ABBA_ACTUAL_END_(...)
 #define ABBA_LOCAL_END_(...)

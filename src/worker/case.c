@@ -124,6 +124,8 @@ static bool infer(Reading *reading, int buffer, bool by_count) {
         return true;
     Formula formula = formula_read(reading->op, size, reading->call->parameters);
     unsigned unknown = formula.uses & ~reading->known;
+    if (formula.unread)
+        return true;
     if (by_count)
         return __builtin_popcount(unknown) != 1 ||
                imply(reading, buffer, __builtin_ctz(unknown),
@@ -191,6 +193,13 @@ static int64_t count_of(const abba_operator *op, const char *formula, const abba
     return formula ? formula_read(op, formula, call->parameters).value : 0;
 }
 
+static int64_t elements_of(const abba_operator *op, int buffer, const abba_call *call) {
+    const char *size = op->buffers[buffer].size;
+    return size && op->size_of && formula_read(op, size, call->parameters).unread
+               ? op->size_of(call, buffer)
+               : count_of(op, size, call);
+}
+
 const char *case_describe(const abba_operator *op, abba_call *call) {
     static char negative[TEXT_SIZE];
     call->layout = (abba_layout){.work = {.items = (double)count_of(op, op->items, call),
@@ -199,7 +208,7 @@ const char *case_describe(const abba_operator *op, abba_call *call) {
         const abba_buffer *buffer = &op->buffers[i];
         if (!buffer->size && !op->describe)
             return "the operator has no describe hook";
-        if ((call->layout.elements[i] = count_of(op, buffer->size, call)) >= 0)
+        if ((call->layout.elements[i] = elements_of(op, i, call)) >= 0)
             continue;
         snprintf(negative, sizeof negative,
                  "the size of '%s', %s, is negative, overflows 64 bits or divides by zero",

@@ -116,7 +116,7 @@ static bool check_operator(const abba_operator *op) {
         const char *fault = i < operator_buffer_count(op) ? buffer_fault(op, buffer) : NULL;
         if (fault)
             return answer_fail("operator '%s', buffer '%s': %s", op->name, buffer->name, fault);
-        if (!check_formula(op, buffer->name, "size", buffer->size))
+        if (!op->size_of && !check_formula(op, buffer->name, "size", buffer->size))
             return false;
     }
     return check_formula(op, NULL, "items", op->items) &&

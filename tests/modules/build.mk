@@ -1,0 +1,3 @@
+# It builds some thirty modules.
+CHECKS := $(filter-out check-modules-examples,$(CHECKS))
+EXTRA_CHECKS += check-modules-examples
