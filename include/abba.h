@@ -65,6 +65,7 @@ typedef enum abba_type {
     ABBA_BF16,
     ABBA_C64,    /* complex: two floats, the real part first */
     ABBA_C128,   /* two doubles */
+    ABBA_BOOL,   /* a byte that is 0 or 1 */
     ABBA_RECORD, /* record_bytes bytes, filled at random and compared exactly */
 } abba_type;
 
@@ -535,6 +536,7 @@ extern "C++" {
         return type;                                             \
     }
 ABBA_C_TYPES_(ABBA_OVERLOAD_)
+ABBA_OVERLOAD_(bool, ABBA_BOOL)
 ABBA_OVERLOAD_(void, ABBA_RECORD)
 /* std::complex, without its header. */
 template <class T> constexpr auto abba_type_of_(const T *z) -> decltype(z->imag(), ABBA_C64) {
@@ -544,8 +546,10 @@ template <class T> constexpr auto abba_type_of_(const T *z) -> decltype(z->imag(
 #define ABBA_TYPE_OF_(T) abba_type_of_((T *)0)
 #else
 #define ABBA_ASSOCIATE_(T, type) const T * : (type),
-#define ABBA_TYPE_OF_(T) \
-    (__extension__ _Generic((const T *)0, ABBA_C_TYPES_(ABBA_ASSOCIATE_) default : ABBA_RECORD))
+#define ABBA_TYPE_OF_(T)                                                                \
+    (__extension__ _Generic((const T *)0, ABBA_C_TYPES_(ABBA_ASSOCIATE_)                \
+                                              ABBA_ASSOCIATE_(_Bool, ABBA_BOOL) default \
+                            : ABBA_RECORD))
 #endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -69,6 +69,7 @@ static const char *buffer_fault(const abba_operator *op, const abba_buffer *own)
         {!is_read(own) && (own->pattern || own->domain), ".pattern and .domain are for inputs"},
         {is_read(own) && !(own->low <= own->high), ".low is above .high"},
         {is_read(own) && exceeds_type(own), ".low or .high is beyond its type"},
+        {own->type == ABBA_BOOL && own->domain, "a bool has no .domain"},
         {record && own->record_bytes < 1, "a record needs .record_bytes"},
         {!record && own->record_bytes && (size_t)own->record_bytes != element_size(own),
          ".record_bytes is not the size of its .type"},

@@ -17,6 +17,7 @@ const Type types[TYPE_COUNT] = {
     [ABBA_U16] = {"u16", "<u2", 2, .is_signed = false},
     [ABBA_U32] = {"u32", "<u4", 4, .is_signed = false},
     [ABBA_U64] = {"u64", "<u8", 8, .is_signed = false},
+    [ABBA_BOOL] = {"bool", "|b1", 1, .is_signed = false},
     [ABBA_RECORD] = {"record", NULL, 1, .is_signed = false},
 };
 
@@ -84,6 +85,7 @@ double type_ulp(abba_type type, double magnitude) {
 }
 
 void type_limits(abba_type type, double *low, double *high) {
-    *high = ldexp(1, 8 * (int)types[type].part_size - types[type].is_signed);
+    *high =
+        type == ABBA_BOOL ? 2 : ldexp(1, 8 * (int)types[type].part_size - types[type].is_signed);
     *low = types[type].is_signed ? -*high : 0;
 }

@@ -136,11 +136,11 @@ static void a_bad_file_is_named(void **state) {
     assert_contains(fault_of(case_parse(&matrix, "op a=\"absent\"", &call)), "cannot read absent");
 }
 
-static void every_type_takes_every_pattern(void **state) {
+static void every_number_takes_every_pattern(void **state) {
     (void)state;
     enum { COUNT = 4000, LOW = 20, HIGH = 100 };
     static double values[2 * COUNT];
-    for (abba_type type = 0; type < ABBA_RECORD; type++) {
+    for (abba_type type = 0; type <= ABBA_C128; type++) {
         for (abba_pattern pattern = ABBA_UNIFORM; pattern <= ABBA_SPARSE; pattern++) {
             abba_operator op = {.buffers = {{"x", .type = type, .low = LOW, .high = HIGH}}};
             abba_call call = {
@@ -216,7 +216,7 @@ int main(void) {
         cmocka_unit_test(parameters_have_kinds_and_constraints),
         cmocka_unit_test(a_file_gives_its_values_and_its_shape),
         cmocka_unit_test(a_bad_file_is_named),
-        cmocka_unit_test(every_type_takes_every_pattern),
+        cmocka_unit_test(every_number_takes_every_pattern),
         cmocka_unit_test(tolerances_end_where_they_say),
         cmocka_unit_test(halves_convert_exactly_and_round_to_even),
     };

@@ -12,7 +12,7 @@ static const struct {
     {"dot_int8.c", "s/+= a\\[i]/+= (a[i] == -128 ? -127 : a[i])/", "sum[0] is"},
     {"matmul_bf16.c", "s/abba_to_bf16(total)/(abba_bf16){abba_bits_(total) >> 16}/",
      "but the reference gives"},
-    {"softmax.c", "s/expf(x\\[i] - top)/expf(x[i])/", "but the model gives"},
+    {"softmax.c", "s|/= total|/= total + 1|", "but the model gives"},
     {"hash.c", "s/return state/return state | 1/", "digest[0] is"},
     {"compress.c", "s/ && text\\[at + run] == text\\[at]//", "verify: it unpacks to other bytes"},
     {"spmv.c", "s/double sum/float sum/", "but the model gives"},
@@ -116,6 +116,20 @@ static void a_size_may_be_any_expression(void **state) {
     expect("$ABBA check --side bound.c --var CFLAGS=-DMORE=1", 3, "past the end of buffer 'y'");
 }
 
+static void a_bool_is_0_or_1(void **state) {
+    (void)state;
+    scratch_file("project/mask.h",
+                 "#include <abba.h>\n#include <stdbool.h>\n"
+                 "ABBA_KERNEL(mask, (ABBA_IN(bool, x, 1000))) {\n"
+                 "    int sum = 0;\n"
+                 "    for (int i = 0; i < 1000; i++) sum += ((const unsigned char *)x)[i];\n"
+                 "    if (sum < 400 || sum > 600) call->error = \"not half ones\";\n"
+                 "}\nABBA_MODULE();\n");
+    expect(
+        "for f in mask.c mask.cc; do cp mask.h $f && $ABBA check --side $f --seed 1 || exit; done",
+        0, "1 passed");
+}
+
 static void a_files_digest_is_logged_and_compared(void **state) {
     (void)state;
     scratch_file("project/data/My Text, 1", "abc");
@@ -146,6 +160,7 @@ int main(void) {
         cmocka_unit_test(the_manuals_six_lines_wrap_a_library),
         cmocka_unit_test(either_interface_pairs_with_the_other),
         cmocka_unit_test(a_size_may_be_any_expression),
+        cmocka_unit_test(a_bool_is_0_or_1),
         cmocka_unit_test(a_files_digest_is_logged_and_compared),
         cmocka_unit_test(mistakes_end_the_run_before_any_timing),
     };
