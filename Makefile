@@ -35,6 +35,7 @@ announce = $(if $(or $(SILENT),$(announced_$(folder)),$(and $(filter FORCE,$^),$
 include kernels/build.mk
 include scripts/make/objects.mk
 include scripts/make/tool.mk
+include scripts/make/explain.mk
 include tests/build.mk
 include scripts/make/lint.mk
 include scripts/make/scoreboard.mk

@@ -32,6 +32,7 @@ install: all build/default-side build/abba.1 ## install under [PREFIX=/usr/local
 	$(Q)install -D $(WORKER) $(call installed,libexec/abba/abba-worker)
 	$(Q)install -D $(WATCH) $(call installed,libexec/abba/abba-watch.so)
 	$(Q)install -D -m 644 $(PRELOAD) $(call installed,libexec/abba/abba-turns.so)
+	$(if $(SAMPLER),$(Q)install -D -m 644 $(SAMPLER) $(call installed,libexec/abba/abba-sampler.so))
 	$(Q)install -D "$$(sed -n 's/^module //p' build/default-side)" $(call installed,lib/abba/kernels.so)
 	$(Q)install -D -m 644 include/abba.h $(call installed,include/abba.h)
 	$(Q)install -D -m 644 build/abba.1 $(call installed,share/man/man1/abba.1)

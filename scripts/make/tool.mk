@@ -18,7 +18,7 @@ TOOL_OUT := build/tool/$(shell { $(CC) --version; \
 
 WORKER_SOURCES := $(sort $(wildcard src/worker/*.c))
 PRELOAD_SOURCE = src/measure/runners/program_preload.c
-TOOL_SOURCES := $(filter-out src/watch/% $(WORKER_SOURCES) $(PRELOAD_SOURCE),\
+TOOL_SOURCES := $(filter-out src/watch/% src/worker/sampler/% $(WORKER_SOURCES) $(PRELOAD_SOURCE),\
   $(sort $(wildcard src/*/*.c src/*/*/*.c)))
 WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(TOOL_OUT)/%.o)
 TOOL_OBJECTS := $(TOOL_SOURCES:%.c=$(TOOL_OUT)/%.o)

@@ -14,7 +14,7 @@ bool deliver_as(ReportKind kind, Invocation *call, const void *subject, const Re
     g_autofree char *command = invocation_text(call);
     g_autofree char *templates = g_build_filename(home_directory(), "plots", NULL);
     Gate gate = {.strict = flag_text(call, "strict"), .interrupted = is_interrupted()};
-    Review review = {subject, gate, command, templates};
+    Review review = {subject, gate, command, templates, call->follow_up};
     report_rule(kind, &review);
     progress_clear();
     /* The files come first: a reader that closes the pipe early must not cost a run its samples. */

@@ -127,6 +127,10 @@ double flag_number(const Invocation *call, const char *name, double otherwise) {
     return text ? g_ascii_strtod(text, NULL) : otherwise;
 }
 
+bool flag_is_switch(const char *name) {
+    return flag_named(name)->kind == SWITCH;
+}
+
 const char *first_given(const Invocation *call, const char *names) {
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flag_list(call, flags[i].name) && is_among(&flags[i], names))
@@ -289,6 +293,7 @@ void invocation_clear(Invocation *call) {
     filter_free(call->filter);
     g_free(call->out);
     g_free(call->drawn_seed);
+    g_free(call->follow_up);
 }
 
 JudgeOptions judge_options(const Invocation *call) {

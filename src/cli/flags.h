@@ -36,6 +36,7 @@ struct Invocation {
     Filter *filter;
     char *out;        /* the directory for report files, or NULL */
     char *drawn_seed; /* where --seed was not given, the one that a run drew */
+    char *follow_up;  /* the command that explains a slower case, or NULL */
     int status;       /* the exit status, unless the command gives an error */
 };
 
@@ -48,6 +49,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
 char **flag_list(const Invocation *call, const char *name);
 const char *flag_text(const Invocation *call, const char *name);
 double flag_number(const Invocation *call, const char *name, double otherwise);
+bool flag_is_switch(const char *name);
 
 /* The first of the flags, named with spaces between, that was given; or NULL. */
 const char *first_given(const Invocation *call, const char *names);

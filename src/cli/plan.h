@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *cases;
     char **steps, **operators;
     Plan plan;
+    SideKind kind; /* of the sides, where a command has noted it */
     SideRequest
         request; /* for --side and --var, with the run's device, instruction set and threads */
 } Live;

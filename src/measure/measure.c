@@ -1,5 +1,6 @@
 #include "measure/measure.h"
 
+#include "measure/profiler.h"
 #include "measure/schedule.h"
 #include "system/terminal.h"
 
@@ -60,6 +61,8 @@ bool measure_more(Record *record, const Plan *plan, const LiveSide *before, cons
     if (sound && plan->shard.count)
         describe_shard(&run);
     sound = sound && (plan->dry || schedule_rounds(runner, &run, error));
+    if (sound && plan->profiler)
+        profiler_run(plan->profiler, runner, &run);
     runner->close(&run);
     describe_run(&run);
     warnings_merge(record->warnings, warnings, "");

@@ -8,6 +8,8 @@
 #include "measure/suite.h"
 #include "measure/timing.h"
 
+typedef struct Profiler Profiler;
+
 typedef struct {
     const Suite *suite;     /* NULL for sides that list their own cases */
     const GPtrArray *cases; /* of Case: those of the suite that are to be run */
@@ -15,6 +17,7 @@ typedef struct {
     char **renames;
     const char *single;   /* only the case of this name, or NULL */
     const Timing *timing; /* the commands of `abba time`, or NULL */
+    Profiler *profiler;   /* samples the cases once they are timed; or NULL */
     guint64 seed;
     /* A `sharing` of 0 is all the run's cases. A `most` of 0 is until a case is decided, or ten
      * rounds for one side alone. */

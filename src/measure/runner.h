@@ -2,6 +2,7 @@
 #ifndef MEASURE_RUNNER_H
 #define MEASURE_RUNNER_H
 
+#include "measure/explain/sampling.h"
 #include "measure/plan.h"
 #include "side/side.h"
 
@@ -42,6 +43,8 @@ typedef struct {
     bool (*round)(LiveRun *run, Task *task, GError **error);
     /* Completes the record, and frees the state and the tasks. It follows even a failed `open`. */
     void (*close)(LiveRun *run);
+    /* Runs both sides of a task that was timed once more, under the sampler. It may be NULL. */
+    bool (*sample)(LiveRun *run, Task *task, Sampling *sampling, GError **error);
 } Runner;
 
 /* The log holds what was judged, to the digit. Six digits are far finer than any noise. */

@@ -2,6 +2,7 @@
 
 #include "log/log.h"
 #include "report/calibration.h"
+#include "report/explain/explain.h"
 #include "report/history/history.h"
 #include "report/inventory.h"
 #include "report/overview/overview.h"
@@ -62,6 +63,8 @@ static const Report reports[] = {
                         .figures = {{"history", timeline_figure}}},
     [REPORT_BISECTION] = {"bisect", timeline_document, timeline_json, gate_timeline,
                           .figures = {{"bisect", timeline_figure}}},
+    [REPORT_EXPLANATION] = {"explain", explanation_document, explanation_json, gate_explanation,
+                            .page = explanation_page, .logs = explanation_stacks},
     [REPORT_INVENTORY] = {.document = inventory_document, .json = inventory_json},
     [REPORT_ENVIRONMENT] = {.document = environment_document, .json = environment_json},
 };
@@ -86,11 +89,15 @@ char *report_render(ReportKind kind, const Review *review, Format format, GError
         json_object *root = json_begin();
         json_put_number(root, "status", ruling.status);
         json_put_string(root, "status_reason", ruling.reason);
+        if (review->follow_up)
+            json_put_string(root, "explain_command", review->follow_up);
         report->json(root, review->subject);
         return json_end(root);
     }
     Document document = document_begin(format == FORMAT_MARKDOWN);
     report->document(&document, review->subject);
+    if (review->follow_up)
+        document_command(&document, "To see why:", review->follow_up);
     if (ruling.status)
         document_paragraph(&document, "Exit %d: %.*s.", ruling.status,
                            (int)MIN(strcspn(ruling.reason, "\n"), 400), ruling.reason);

@@ -13,6 +13,7 @@ typedef enum {
     REPORT_RANKING,     /* Ranking */
     REPORT_HISTORY,     /* Timeline */
     REPORT_BISECTION,   /* Timeline */
+    REPORT_EXPLANATION, /* Explanation */
     REPORT_INVENTORY,   /* Inventory */
     REPORT_ENVIRONMENT, /* Side */
 } ReportKind;

@@ -185,7 +185,7 @@ bool build_file(Build *build, const char *path, const char *root, const char *ho
         return false;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)first_words);
-    g_strv_builder_add_many(words, recorded, include, source, "-o", partial, NULL);
+    g_strv_builder_add_many(words, "-g", recorded, include, source, "-o", partial, NULL);
     g_strv_builder_addv(words, (const char **)last_words);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     g_autofree char *output = tool_output((Launch){.argv = (const char **)argv}, error);

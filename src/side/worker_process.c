@@ -13,6 +13,7 @@ struct Worker {
     Exchange *exchange;
     Process process;
     bool died;
+    char **settings;
 };
 
 Worker *worker_new(double timeout) {
@@ -31,6 +32,10 @@ void worker_free(Worker *worker) {
     if (worker->memory >= 0)
         close(worker->memory);
     g_free(worker);
+}
+
+void worker_add_settings(Worker *worker, char **settings) {
+    worker->settings = settings;
 }
 
 char *helper_path(const char *name) {
@@ -69,9 +74,13 @@ static bool start(Worker *worker, const Job *job, GError **error) {
     g_autofree char *threads = g_strdup_printf(
         "OMP_NUM_THREADS=%d", MAX(job->sides[0].threads, job->sides[job->side_count - 1].threads));
     const char *policy = job->kind == JOB_SHAPES ? "OMP_WAIT_POLICY=passive" : NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, threads, "OMP_DYNAMIC=false", policy, NULL);
+    g_strv_builder_addv(builder, (const char **)(worker->settings ?: (char *[]){NULL}));
+    g_auto(GStrv) settings = g_strv_builder_end(builder);
     Launch launch = {.kind = PROCESS_WORKER,
                      .argv = (const char *[]){program, NULL},
-                     .settings = (const char *[]){threads, "OMP_DYNAMIC=false", policy, NULL},
+                     .settings = (const char *const *)settings,
                      .passed = (const int[]){worker->memory, ends[1]}};
     bool started = process_start(&worker->process, launch, error);
     close(ends[1]);

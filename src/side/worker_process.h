@@ -18,6 +18,9 @@ Worker *worker_new(double timeout);
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
+/* K=V for the environment of the processes that it starts from now on. It borrows the list. */
+void worker_add_settings(Worker *worker, char **settings);
+
 /* Runs the job, in the living process if there is one: all its jobs must name the same modules.
  * A crash, an exit or a hang is a failed answer that gives the cause, and after any failure the
  * next job gets a new process. The result lasts until the next job. NULL if no process could be

@@ -20,6 +20,7 @@ typedef enum {
     JOB_SHAPES,   /* check one side at random shapes; the case is just the operator's name */
     JOB_VERIFY,   /* check the case on each side */
     JOB_ROUND,    /* check the case on each side, then time them */
+    JOB_PROFILE,  /* call the sides under the preloaded sampler */
 } JobKind;
 
 /* Extra work inside the timed slices, for calibration. */
@@ -55,7 +56,12 @@ typedef struct {
     JobSide sides[2];
     uint64_t input_seed, order_seed;
     abba_caches caches;
-    int shapes;    /* for JOB_SHAPES */
+    int shapes; /* for JOB_SHAPES */
+    struct {
+        double ns;      /* how long to go on */
+        bool counts;    /* the sampler counts, and takes no samples */
+        int first_side; /* what the sampler is to call the job's first */
+    } profile;
     bool thorough; /* check all that can be afforded, not a small sample */
     bool cold;
     bool own_checks;     /* a side answers to its own operator only */

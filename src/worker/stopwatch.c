@@ -91,6 +91,8 @@ static void reap(Child *child) {
     lap->user = seconds_of(usage.ru_utime);
     lap->cpu += lap->user + seconds_of(usage.ru_stime);
     lap->peak_bytes = 1024.0 * (double)usage.ru_maxrss;
+    lap->faults = usage.ru_minflt + usage.ru_majflt;
+    lap->switches = usage.ru_nvcsw + usage.ru_nivcsw;
 }
 
 /* Serves a child until that time, or until its lap is over. */

@@ -41,6 +41,7 @@ typedef struct {
     /* In seconds, from its exec. The others count the children that it waited for. */
     double wall, cpu, user;
     double peak_bytes; /* of its largest process */
+    uint64_t faults, switches;
     /* How often it was looked at, and had then nothing to run, or more than one thing. */
     int looks, idle_looks, parallel_looks;
     bool left_processes;

@@ -1,44 +1,13 @@
 #include "cli/acceptance.h"
 #include "cli/baseline.h"
+#include "cli/follow_up.h"
+#include "cli/sides.h"
 #include "log/log.h"
 #include "measure/coverage.h"
-#include "source/project.h"
 #include "system/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
-
-static bool have_all(char **variables, char **wanted) {
-    for (; wanted && *wanted; wanted++)
-        if (!variables || !g_strv_contains((const char **)variables, *wanted))
-            return false;
-    return true;
-}
-
-static bool lacks_baseline(const Live *live, const char *path, GError **error) {
-    ProjectKind kind = project_kind(live->root);
-    if (kind == PROJECT_INSTALLED)
-        return fail(error,
-                    "name the old side with --before, such as `--before old.c --after new.c`");
-    return fail(error, "there is no %s: name a side with --before, or record one with `%s`", path,
-                kind == PROJECT_OWN ? "abba run SUITE --baseline" : "make baseline");
-}
-
-/* A study of thread counts or instruction sets runs the same code on both sides. So does one of
- * two builds, where the suite has no baseline. The caller frees it. */
-static char *choose_before(const Invocation *call, const Live *live, GError **error) {
-    const char *named = flag_text(call, "before") ?: flag_text(call, "before-exec");
-    if (named)
-        return g_strdup(named);
-    char **old = flag_list(call, "before-var"), **new = flag_list(call, "after-var");
-    bool same_build = have_all(old, new) && have_all(new, old);
-    g_autofree char *baseline = baseline_path(live);
-    bool has_baseline = g_file_test(baseline, G_FILE_TEST_EXISTS);
-    if (live->plan.sweep || (!has_baseline && !same_build && !flag_text(call, "no-replay")))
-        return g_strdup(flag_text(call, "after") ?: "");
-    return has_baseline || lacks_baseline(live, baseline, error) ? g_steal_pointer(&baseline)
-                                                                 : NULL;
-}
 
 static Record *read_stored(const Invocation *call, const Live *live, const char *path,
                            GError **error) {
@@ -85,18 +54,6 @@ static bool check_both_know_cases(const Invocation *call, const Live *live, cons
                 after ? "before" : "after", live->suite->path, hint);
 }
 
-/* The run would compare a build with itself, and call the variables harmless. */
-static bool check_variables_matter(const LiveSide *before, const LiveSide *after, GError **error) {
-    const LiveSide *idle = after->idle_variables ? after : before,
-                   *other = idle == after ? before : after;
-    return !idle->idle_variables || g_str_equal(before->variables, after->variables) ||
-           (*other->variables && !other->idle_variables) ||
-           fail(error,
-                "%s changed nothing in the build. C++ takes CXX and CXXFLAGS, and a build type's "
-                "own -O comes last; pass the variable on in " CONF_FILE "'s command, as $NAME",
-                idle->variables);
-}
-
 /* A paired record holds only the chosen cases; a stored side holds them all. */
 static Comparison *judge_run(const Invocation *call, const Record *record, GError **error) {
     JudgeOptions options = {NAN, flag_list(call, "vary"), NULL,
@@ -140,12 +97,7 @@ static void add_omissions(const Live *live, const LiveSide *before, const LiveSi
 }
 
 static Record *measure_sides(Invocation *call, Live *live, GError **error) {
-    if (!flag_text(call, "before-exec") != !flag_text(call, "after-exec"))
-        fail(error, "--before-exec and --after-exec go together");
-    g_autofree char *old =
-        !*error && live_start(live, call, call->operands[0], LIVE_SWEEPS | LIVE_OWN_CASES, error)
-            ? choose_before(call, live, error)
-            : NULL;
+    g_autofree char *old = sides_start(live, call, error);
     g_autoptr(Record) stored =
         old && flag_text(call, "no-replay") ? read_stored(call, live, old, error) : NULL;
     g_autoptr(LiveSide) after =
@@ -163,6 +115,7 @@ static Record *measure_sides(Invocation *call, Live *live, GError **error) {
         accepted ? acceptance_spent(live->root, before, stored, accepted, error) : NULL;
     if (!spent)
         return NULL;
+    live->kind = after->kind;
     live->plan.gates = true;
     catch_interrupts();
     g_autoptr(Record) record = measure(&live->plan, before, after, error);
@@ -194,6 +147,8 @@ static bool perf_main(Invocation *call, GError **error) {
         return true;
     }
     g_autoptr(Comparison) comparison = judge_run(call, record, error);
+    if (comparison && record->paired && live.kind != SIDE_PYTHON)
+        follow_up(call, comparison, NULL);
     return comparison && deliver(call, comparison, record, error);
 }
 

@@ -2,6 +2,7 @@
 #include "measure/runners/command_session.h"
 #include "measure/runners/command_way.h"
 #include "measure/runners/own_cases.h"
+#include "measure/runners/sampled.h"
 #include "system/host.h"
 #include "system/terminal.h"
 
@@ -296,5 +297,10 @@ static void close_commands(LiveRun *run) {
     g_free(commands);
 }
 
-const Runner command_runner = {INFINITY,      COMMANDS_BUDGET, COMMANDS_SURE_ROUNDS,
-                               open_commands, run_round,       close_commands};
+static bool sample_case(LiveRun *run, Task *task, Sampling *sampling, GError **error) {
+    return sample_commands(((Commands *)run->state)->session, ((CommandCase *)task)->sides,
+                           sampling, error);
+}
+
+const Runner command_runner = {INFINITY,  COMMANDS_BUDGET, COMMANDS_SURE_ROUNDS, open_commands,
+                               run_round, close_commands,  sample_case};

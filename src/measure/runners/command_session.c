@@ -201,8 +201,8 @@ static bool run_once(Session *session, Contender *contender, bool watched, Lap *
             return false;
         race->watched = watched;
         race->captures_output = race->captures_errors = !contender->runs;
-        if (!enter(session, &race->entrants[0], contender->side, contender->command.text,
-                   session->timing->input, error) ||
+        if (!enter(session, &race->entrants[0], contender->sampled ?: contender->side,
+                   contender->command.text, session->timing->input, error) ||
             !stopwatch_run(&session->timer, error))
             return false;
     } while (race->suspended);

@@ -9,8 +9,9 @@
 typedef struct {
     TimedCommand command;
     const LiveSide *side;
-    guint runs; /* alone, its warm-up included */
-    Lap first;  /* of those; only its output is captured */
+    const LiveSide *sampled; /* stands for that in its runs but not in its hooks; or NULL */
+    guint runs;              /* alone, its warm-up included */
+    Lap first;               /* of those; only its output is captured */
     int ending; /* as a shell gives it: of the first run, or the latest that was not 0 */
     bool left_processes, needs_cleanup;
 } Contender;

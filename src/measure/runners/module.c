@@ -2,6 +2,7 @@
 #include "measure/data_files.h"
 #include "measure/runners/module_record.h"
 #include "measure/runners/module_round.h"
+#include "measure/runners/sampled.h"
 #include "system/host.h"
 
 #include <math.h>
@@ -153,5 +154,5 @@ static void close_modules(LiveRun *run) {
     g_free(modules);
 }
 
-const Runner module_runner = {DEFAULT_TIMEOUT, INFINITY,     1,
-                              open_modules,    module_round, close_modules};
+const Runner module_runner = {DEFAULT_TIMEOUT, INFINITY,     1, open_modules, module_round,
+                              close_modules,   sample_module};

@@ -56,7 +56,7 @@ static Feed feed_for(const Plan *plan, const Entry *entry) {
 }
 
 /* Seeds depend on the case's text and its round alone, so a filtered run replays a full one's. */
-static Job job_for(const LiveRun *run, const Entry *entry, guint64 round) {
+Job job_for(const LiveRun *run, const Entry *entry, guint64 round) {
     const Modules *modules = run->state;
     guint64 seed = abba_random(run->plan.seed, g_str_hash(entry->item->text));
     Job job = {

@@ -35,6 +35,9 @@ const LiveSide *live_of(const LiveRun *run, const Entry *entry, int side);
 const Target *target_of(const LiveRun *run, const Entry *entry, int side);
 JobSide job_side(const LiveRun *run, const Entry *entry, int side);
 
+/* The job for a round of the case, on the inputs that its earlier rounds chose. */
+Job job_for(const LiveRun *run, const Entry *entry, guint64 round);
+
 /* `side` is a job's, or NO_SIDE for all. */
 void end_entry(const Entry *entry, int side, Outcome outcome, const char *reason);
 

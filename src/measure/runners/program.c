@@ -5,6 +5,7 @@
 #include "measure/runners/program_listing.h"
 #include "measure/runners/program_record.h"
 #include "measure/runners/program_rounds.h"
+#include "measure/runners/sampled.h"
 #include "system/terminal.h"
 
 /* A whole program takes seconds or minutes where a kernel's round takes milliseconds. */
@@ -110,6 +111,12 @@ static bool run_round(LiveRun *run, Task *task, GError **error) {
                            : run_whole(run, task, error);
 }
 
+static bool sample_program(LiveRun *run, Task *task, Sampling *sampling, GError **error) {
+    const Programs *programs = run->state;
+    return programs->cases ? sample_duet(cases_request(programs->cases, task), sampling, error)
+                           : sample_whole_programs(run, task, sampling, error);
+}
+
 static void close_programs(LiveRun *run) {
     Programs *programs = run->state;
     if (programs->cases)
@@ -121,5 +128,5 @@ static void close_programs(LiveRun *run) {
     g_free(programs);
 }
 
-const Runner program_runner = {TIMEOUT,       BUDGET,    SURE_ROUNDS,
-                               open_programs, run_round, close_programs};
+const Runner program_runner = {TIMEOUT,   BUDGET,         SURE_ROUNDS,   open_programs,
+                               run_round, close_programs, sample_program};

@@ -432,6 +432,20 @@ bool cases_round(Cases *cases, Task *task, GError **error) {
     return sound;
 }
 
+DuetRequest cases_request(const Cases *cases, const Task *task) {
+    const ProgramCase *item = (const ProgramCase *)task;
+    double turn =
+        fmax(item->turn, item->apart ? LONG_TURN : CLAMP(item->overhead, LONG_TURN / 4, LONG_TURN));
+    return (DuetRequest){.sides = cases->run->sides,
+                         .names = item->own.names,
+                         .preload = cases->preload,
+                         .in_turns = !item->apart,
+                         .turn = turn,
+                         .repetitions = repetitions_for(item, turn, ROUND_TURNS),
+                         .timeout = cases->run->plan.timeout,
+                         .seed = cases->run->plan.seed};
+}
+
 Cases *cases_new(LiveRun *run, const Side *const *listed, GError **error) {
     if (!add_own_cases(run, listed, sizeof(ProgramCase), error))
         return NULL;

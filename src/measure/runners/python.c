@@ -335,4 +335,5 @@ static void close_python(LiveRun *run) {
 }
 
 /* A timeout of 0 leaves it to each benchmark. */
-const Runner python_runner = {0, BUDGET, PAIRED_FIRST_LOOK, open_python, run_round, close_python};
+const Runner python_runner = {0,   BUDGET, PAIRED_FIRST_LOOK, open_python, run_round, close_python,
+                              NULL};

@@ -22,6 +22,7 @@ typedef struct {
     Gate gate;
     const char *command;   /* the shell command that reproduces it */
     const char *templates; /* the plots/ directory */
+    const char *follow_up; /* the shell command that explains a slower case, or NULL */
 } Review;
 
 /* A page that needs no other file; NULL if its templates cannot be read. The caller frees it. */

@@ -25,6 +25,8 @@ static void add_facts(GString *out, const Review *review) {
         g_autofree char *text = fact_text(fact);
         markup(out, "<dt>%s</dt><dd>%s</dd>\n", fact->label, text);
     }
+    if (review->follow_up)
+        markup(out, "<dt>to see why</dt><dd><code>%s</code></dd>\n", review->follow_up);
     markup(out, "<dt>to reproduce</dt><dd><code id=\"command\">%s</code></dd>\n</dl>\n",
            review->command);
 }

@@ -81,6 +81,12 @@ void document_paragraph(Document *document, const char *format, ...) {
     g_string_append_c(document->out, '\n');
 }
 
+void document_command(Document *document, const char *label, const char *command) {
+    begin_block(document);
+    g_autofree char *code = document->markdown ? literal_code(command) : literal_plain(command);
+    g_string_append_printf(document->out, "%s %s\n", label, code);
+}
+
 guint document_table_within(Document *document, const Table *table, gsize room) {
     if (!table_rows(table))
         return 0;

@@ -23,6 +23,8 @@ char *document_end(Document *document);
 
 void document_heading(Document *document, const char *text);
 void document_paragraph(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A line that is neither wrapped nor cut, so that the command can be copied. */
+void document_command(Document *document, const char *label, const char *command);
 /* A table without rows adds nothing. */
 void document_table(Document *document, const Table *table);
 /* Likewise, but Markdown gives it at most `room` bytes, and the caller says what was left out.

@@ -68,6 +68,23 @@ void table_write_text(const Table *table, GString *out) {
     }
 }
 
+void table_write_html(const Table *table, GString *out) {
+    for (guint row = 0; row <= table_rows(table); row++) {
+        markup(out, row ? "<tr>" : "<table>\n<thead><tr>");
+        for (guint i = 0; i < table->count; i++) {
+            ColumnKind kind = table->columns[i].kind;
+            if (table->widths[i])
+                markup(out,
+                       !row                  ? "<th class=\"%s\">%s</th>"
+                       : kind == COLUMN_NAME ? "<td class=\"%s\"><code>%s</code></td>"
+                                             : "<td class=\"%s\">%s</td>",
+                       kind == COLUMN_NUMBER ? "number" : "words", cell_at(table, row, i));
+        }
+        markup(out, row ? "</tr>\n" : "</tr></thead>\n<tbody>\n");
+    }
+    markup(out, "</tbody></table>\n");
+}
+
 static void write_markdown_row(const Table *table, guint row, GString *out) {
     for (guint i = 0; i < table->count; i++) {
         if (!table->widths[i])

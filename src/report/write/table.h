@@ -29,6 +29,7 @@ void table_add_row(Table *table, const char *const *cells);
 guint table_rows(const Table *table);
 
 void table_write_text(const Table *table, GString *out);
+void table_write_html(const Table *table, GString *out);
 
 /* Stops before the row that would take `out` past `limit` bytes. Returns the rows left out. */
 guint table_write_markdown(const Table *table, GString *out, gsize limit);
