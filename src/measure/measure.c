@@ -57,6 +57,7 @@ bool measure_more(Record *record, const Plan *plan, const LiveSide *before, cons
         run.plan.budget = plan->goal.most ? INFINITY : runner->budget;
         run.sure_rounds = runner->sure_rounds;
     }
+    run.sure_rounds = plan->profiler ? PAIRED_FIRST_LOOK : run.sure_rounds;
     bool sound = runner->open(&run, error);
     if (sound && plan->shard.count)
         describe_shard(&run);

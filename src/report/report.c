@@ -89,8 +89,6 @@ char *report_render(ReportKind kind, const Review *review, Format format, GError
         json_object *root = json_begin();
         json_put_number(root, "status", ruling.status);
         json_put_string(root, "status_reason", ruling.reason);
-        if (review->follow_up)
-            json_put_string(root, "explain_command", review->follow_up);
         report->json(root, review->subject);
         return json_end(root);
     }

@@ -103,7 +103,9 @@ static void thread_counts_pair_and_the_log_keeps_them(void **state) {
     assert_has_line(ladder.out, "^fill/rows=40/cols=50/threads=2 ");
     assert_has_line(ladder.out, "^fill/rows=40/cols=50/threads=3 ");
     g_auto(Run) again = abba("compare ladder/samples.log");
-    assert_string_equal(again.out, ladder.out);
+    g_auto(GStrv) parts = g_regex_split_simple("To see why: .*\n\n", ladder.out, 0, 0);
+    g_autofree char *without_command = g_strjoinv("", parts);
+    assert_string_equal(again.out, without_command);
     if (!have_program("gnuplot", "the speed-up figure"))
         return;
     g_autofree char *figure = read_file(scratch_path("project/ladder/speedup.svg"));

@@ -2,6 +2,7 @@
 
 #include "judge/explain/functions.h"
 #include "judge/explain/loops.h"
+#include "judge/warnings.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -104,7 +105,12 @@ Explanation *explain(const Comparison *comparison, const GPtrArray *profiles,
                      Disassembler *disassembler) {
     Explanation explanation = {
         comparison, array_of(sizeof(CaseExplanation), (GDestroyNotify)case_clear), warnings_new()};
-    warnings_merge(explanation.warnings, comparison->warnings, "");
+    for (guint i = 0; i < comparison->warnings->len; i++) {
+        const Warning *warning = comparison->warnings->pdata[i];
+        if (!g_str_equal(warning->kind, WARNING_UNCONFIRMED))
+            warnings_add(explanation.warnings, warning->kind, warning->benchmark, "%s",
+                         warning->message);
+    }
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < profiles->len; i++)
         g_hash_table_insert(by_name, (void *)((Profile *)profiles->pdata[i])->name,

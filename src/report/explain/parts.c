@@ -37,9 +37,10 @@ char *phrase_culprit(const CaseExplanation *item) {
             return g_strdup_printf("The time moved most in %s: %s a call.", name,
                                    format_shift(change_of(function->ns)).text);
     }
-    return g_strdup(names_functions(item) ? "No function's time moved beyond its uncertainty; a "
-                                            "longer --budget narrows that."
-                                          : "No function's time moved.");
+    return g_strdup(!item->result || item->result->verdict != VERDICT_SAME
+                        ? "No function's time moved beyond its uncertainty; a "
+                          "longer --budget narrows that."
+                        : "No function's time moved.");
 }
 
 static void add_heading(const Canvas *canvas, const CaseExplanation *item) {
