@@ -57,15 +57,20 @@ static void add_commands(GString *command, const Timing *timing, const char *nam
     add_word(command, other->text);
 }
 
+static GString *begin_command(const char *suite) {
+    GString *command = g_string_new(NULL);
+    add_word(command, program_invocation_name);
+    add_word(command, "explain");
+    if (suite)
+        add_word(command, suite);
+    return command;
+}
+
 void follow_up(Invocation *call, const Comparison *comparison, const Timing *timing) {
     const Result *result = slowest(comparison);
     if (!result)
         return;
-    GString *command = g_string_new(NULL);
-    add_word(command, program_invocation_name);
-    add_word(command, "explain");
-    if (!timing && call->operands[0])
-        add_word(command, call->operands[0]);
+    GString *command = begin_command(timing ? NULL : call->operands[0]);
     copy_flags(command, call, timing ? "warmup input shell no-shell ignore-failure" : SIDES_FLAGS);
     copy_flags(command, call, "timeout margin");
     /* In a long sweep a name ends in its step, which a filter does not see. */
@@ -78,5 +83,31 @@ void follow_up(Invocation *call, const Comparison *comparison, const Timing *tim
         add_commands(command, timing, result->name);
     else if (comparison->results->len > 1 || call->filter)
         add_flag(command, "filter", name, false);
+    call->follow_up = g_string_free(command, FALSE);
+}
+
+void follow_up_commits(Invocation *call, const Timeline *timeline, const char *suite) {
+    const Series *series = NULL;
+    const Finding *worst = NULL;
+    for (guint i = 0; i < timeline->series->len; i++) {
+        const Series *each = timeline->series->pdata[i];
+        for (guint k = 0; k < each->findings->len; k++) {
+            const Finding *finding = series_finding(each, k);
+            if (finding->change.verdict == VERDICT_SLOWER && finding->kind != FINDING_MERGE &&
+                (!worst || finding->change.ratio > worst->change.ratio))
+                series = each, worst = finding;
+        }
+    }
+    if (!worst || g_strcmp0(flag_text(call, "device"), "gpu") == 0)
+        return;
+    GString *command = begin_command(suite);
+    add_flag(command, "before", series_point(series, worst->from)->revision->label, false);
+    add_flag(command, "after", series_point(series, worst->to)->revision->label, false);
+    for (char **variable = flag_list(call, "var"); variable && *variable; variable++) {
+        add_flag(command, "before-var", *variable, false);
+        add_flag(command, "after-var", *variable, false);
+    }
+    copy_flags(command, call, "threads isa cold repeat-input timeout margin");
+    add_flag(command, "filter", series->name, false);
     call->follow_up = g_string_free(command, FALSE);
 }

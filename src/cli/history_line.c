@@ -1,7 +1,9 @@
 #include "cli/history_line.h"
 
+#include "cli/follow_up.h"
 #include "measure/history/commits.h"
 #include "measure/history/search.h"
+#include "source/conf.h"
 #include "source/project.h"
 #include "system/terminal.h"
 
@@ -19,6 +21,12 @@ static bool search(const Invocation *call, const Live *live, Timeline *timeline,
                                       error);
 }
 
+static bool is_python_project(const char *root) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Conf) conf = conf_read(root, &error);
+    return conf && conf->kind == SIDE_PYTHON;
+}
+
 bool search_commits(Invocation *call, TimelineKind kind, const char *suite, const char *start,
                     const char *end, GError **error) {
     g_auto(Live) live = {0};
@@ -34,6 +42,8 @@ bool search_commits(Invocation *call, TimelineKind kind, const char *suite, cons
     if (timeline->interrupted)
         warnings_add(timeline->warnings, WARNING_INTERRUPTED, NULL,
                      "the run was interrupted; run it again to go on from here");
+    if (!is_python_project(live.root))
+        follow_up_commits(call, timeline, suite);
     call->out = call->out ?: project_scratch(live.root, "report");
     g_autofree char *figure = g_strdup_printf("%s/%s.svg", call->out, call->command->name);
     bool delivered = deliver(call, timeline, NULL, error);

@@ -43,6 +43,9 @@ static void bisect_names_culprits_and_touches_nothing(void **state) {
     assert_contains(run.out, "at one of 3 commits");
     assert_contains(run.out, "undeclared");
     assert_contains(run.out, "but the reference gives");
+    assert_true(g_regex_match_simple(
+        "To see why: .* explain smooth --before \\w+ --after \\w+ --threads 1 .*--filter smooth/",
+        run.out, 0, 0));
     assert_contains(run.err, "bisect.svg");
     g_auto(Run) after = in_project(FINGERPRINT);
     assert_contains(before.out, " ./tuning.h\n");

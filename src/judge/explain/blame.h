@@ -10,6 +10,7 @@ typedef struct {
     const char *function; /* NULL for an idle thread of OpenMP's */
     const char *line, *inlined_in;
     const char *callee; /* the function of the runtime that it was in, or NULL */
+    bool in_openmp;     /* that is OpenMP's */
     guint site;         /* the function's, in the stack */
     GPtrArray *names;   /* of the whole stack, the outermost first */
 } Blame;

@@ -2,7 +2,6 @@
 
 #include "judge/explain/functions.h"
 #include "judge/explain/loops.h"
-#include "judge/warnings.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -51,10 +50,21 @@ static void warn_if_unaccounted(const CaseExplanation *item, GPtrArray *warnings
     if (!result || !is_flag(result->verdict))
         return;
     double timed = result->before.median_ns * (result->ratio - 1);
-    if (change_of(item->ns) / timed < 0.5 && fabs(log(result->ratio)) > log(1.1))
+    if (change_of(item->ns) / timed < 0.5 &&
+        log(item->ns[1] / item->ns[0]) / log(result->ratio) < 0.5 &&
+        fabs(log(result->ratio)) > log(1.1))
         warnings_add(warnings, "unaccounted", item->name,
                      "the functions' CPU time accounts for less than half of the change; look for "
                      "a sleep, a lock, input and output, or work that threads share otherwise");
+}
+
+/* A thread spins at a barrier for as long as another is kept off its CPU. */
+static void warn_if_waiting(const CaseExplanation *item, GPtrArray *warnings) {
+    if (names_functions(item) && change_of(item->team_ns) / change_of(item->ns) > 0.5)
+        warnings_add(warnings, "barriers", item->name,
+                     "most of the change is in OpenMP's threads waiting for each other: the work "
+                     "is split too finely or unevenly, or other programs have the CPUs; "
+                     "--threads 1 shows the code alone");
 }
 
 static void explain_profile(CaseExplanation *item, const Profile *profile, guint cases,
@@ -71,6 +81,7 @@ static void explain_profile(CaseExplanation *item, const Profile *profile, guint
                      error->message);
     add_counts(item, profile);
     warn_if_unaccounted(item, warnings);
+    warn_if_waiting(item, warnings);
 }
 
 static void add_case(Explanation *explanation, const Result *result, const Profile *profile,
@@ -107,7 +118,9 @@ Explanation *explain(const Comparison *comparison, const GPtrArray *profiles,
         comparison, array_of(sizeof(CaseExplanation), (GDestroyNotify)case_clear), warnings_new()};
     for (guint i = 0; i < comparison->warnings->len; i++) {
         const Warning *warning = comparison->warnings->pdata[i];
-        if (!g_str_equal(warning->kind, WARNING_UNCONFIRMED))
+        /* These advise a longer run, and this verdict is short on purpose. */
+        if (!g_str_equal(warning->kind, WARNING_UNCONFIRMED) &&
+            !g_str_equal(warning->kind, WARNING_NOISY))
             warnings_add(explanation.warnings, warning->kind, warning->benchmark, "%s",
                          warning->message);
     }

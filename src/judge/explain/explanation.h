@@ -61,6 +61,7 @@ typedef struct {
     guint rounds, samples;
     double ns[2];      /* of all the functions */
     double idle_ns[2]; /* of OpenMP's threads, waiting for work */
+    double team_ns[2]; /* the part of `ns` that is spent in OpenMP's runtime */
     GArray *functions; /* of Function, the greatest change first */
     guint moved;       /* how many of them */
     GArray *paths;     /* of Path, in the order of their names */

@@ -51,8 +51,10 @@ static GHashTable *tally_all(CaseExplanation *item, const Profile *profile, cons
     GHashTable *tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < blames->len; i++) {
         const Blame *blame = &g_array_index(blames, Blame, i);
-        for (int s = 0; s < 2; s++)
+        for (int s = 0; s < 2; s++) {
             (blame->function ? item->ns : item->idle_ns)[s] += blame->ns[s];
+            item->team_ns[s] += blame->in_openmp ? blame->ns[s] : 0;
+        }
         Tally *tally = g_hash_table_lookup(tallies, blame->function);
         if (!tally && blame->function) {
             tally = g_malloc0(sizeof(Tally) + profile->rounds * sizeof(double));

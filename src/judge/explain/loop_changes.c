@@ -116,7 +116,7 @@ static guint width_of(const Loop *loop) {
 /* An access with an index is to an array. %rbp is an ordinary register unless it holds the frame.
  */
 static guint spills_of(const Loop *loop) {
-    Loop whole = {loop->code, 0, loop->code->len, NULL};
+    Loop whole = {loop->code, .count = loop->code->len};
     return count_of(loop, count_of(&whole, "^mov %rsp,%rbp$")
                               ? "^(?!lea).*\\(%r[sb]p\\)"
                               : "^(?!lea).*(\\(%rsp\\)|\\[(sp|x29)(, #[^]]*)?\\])");
@@ -152,17 +152,23 @@ static void find_sameness(HotLoop *hot, const Loop loops[2]) {
     }
     guint offsets[] = {instruction_at(&loops[0], 0)->address % CACHE_LINE,
                        instruction_at(&loops[1], 0)->address % CACHE_LINE};
-    if (!alike)
-        find(hot, "length", "the loop has other instructions: %u before, %u after", loops[0].count,
+    if (loops[0].count != loops[1].count)
+        find(hot, "length", "instructions in the loop: %u before, %u after", loops[0].count,
              loops[1].count);
-    else
+    else if (!alike)
+        find(hot, "length", "the loop has as many instructions as before, but other ones");
+    else if (!hot->findings->len)
         find(hot, "same-code",
              "the loop's instructions are the same%s: look at how often it runs, and at the memory "
              "that it touches",
              identical ? "" : " but for their operands");
     if (alike && offsets[0] != offsets[1])
-        find(hot, "alignment", "it starts at byte %u of a %d-byte line, and at byte %u before",
-             offsets[1], CACHE_LINE, offsets[0]);
+        find(hot, "alignment",
+             "another alignment: it starts at byte %u of a %d-byte line before, and %u after",
+             offsets[0], CACHE_LINE, offsets[1]);
+    if (!alike && (loops[0].unnamed || loops[1].unnamed))
+        find(hot, "no-symbols",
+             "without symbols, these are each side's hottest loop, and may do different jobs");
 }
 
 void compare_loops(HotLoop *hot, const Loop loops[2]) {

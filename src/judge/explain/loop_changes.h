@@ -8,6 +8,7 @@ typedef struct {
     GArray *code;       /* of Instruction: all of the function */
     guint first, count; /* the loop's part of that; a count of 0 if there is no loop */
     double *ns;         /* the time at each instruction of the function */
+    bool unnamed;       /* the code has no symbol */
 } Loop;
 
 /* Fills in the rows and the findings. There are findings only if both sides have a loop. */

@@ -34,7 +34,7 @@ static guint index_at(const GArray *code, guint64 address) {
 static guint jump_of(const GArray *code, guint index) {
     const Instruction *jump = &g_array_index(code, Instruction, index);
     bool call = g_str_has_prefix(jump->text, "call") || g_str_has_prefix(jump->text, "bl ");
-    return call || jump->target < g_array_index(code, Instruction, 0).address
+    return call || !jump->target || jump->target < g_array_index(code, Instruction, 0).address
                ? code->len
                : index_at(code, jump->target);
 }
@@ -159,8 +159,9 @@ static const char *find_loop(const Search *search, const char *function, int sid
         if (!site || !(loop->code = search->disassembler(site, search->error)))
             break;
         double total = spread(search, function, side, level, site, loop);
+        loop->unnamed = !site->end;
         if (choose_loop(loop) > total / 2)
-            return site_function(site)->function;
+            return loop->unnamed ? function : site_function(site)->function;
         loop_clear(loop);
     }
     return NULL;

@@ -4,6 +4,9 @@
 
 #include "log/record.h"
 
+/* What stands for a function's name in a file that has no symbols. It takes the file's. */
+#define UNNAMED_CODE "[unnamed code in %s]"
+
 /* One function that an address is in. */
 typedef struct {
     const char *function;
@@ -19,6 +22,7 @@ typedef struct {
     guint64 address;
     guint64 start, end; /* of the symbol; both 0 if there is none */
     bool openmp;        /* the file is OpenMP's runtime */
+    bool program;       /* the file is an executable */
     GArray *frames;     /* of Frame, the innermost first; only the last is not inlined */
 } Site;
 

@@ -21,7 +21,7 @@
 
 struct Object {
     const char *label, *path;
-    bool runtime, openmp;
+    bool runtime, openmp, program;
     int file;
     Binary *binary;
     GHashTable *sites; /* by address */
@@ -77,7 +77,7 @@ static bool matches(const char *pattern, const char *text) {
     return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
-/* The sides' programs seldom have one name, nor their libraries one version. */
+/* The sides' libraries seldom have one version. */
 Object *symbols_open(Symbols *symbols, const char *path, bool is_program) {
     int file = *path == '/' ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     bool is_copy = false;
@@ -95,12 +95,11 @@ Object *symbols_open(Symbols *symbols, const char *path, bool is_program) {
         version[strlen(".so")] = '\0';
     object = g_new(Object, 1);
     *object = (Object){
-        g_intern_string(is_program ? "the program"
-                        : is_copy  ? "the module"
-                                   : base),
+        g_intern_string(is_copy && !is_program ? "the module" : base),
         file < 0 ? NULL : g_intern_string(held),
         !is_program && matches(RUNTIME_FILES, base),
         matches(OPENMP_FILES, base),
+        is_program,
         file,
         file < 0 ? NULL : binary_open(file, real ?: held),
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)site_free)};
@@ -113,7 +112,11 @@ const Site *symbols_site(Symbols *symbols, Object *object, guint64 address) {
     if (site)
         return site;
     site = g_new(Site, 1);
-    *site = (Site){object->label, object->path, address, .openmp = object->openmp,
+    *site = (Site){object->label,
+                   object->path,
+                   address,
+                   .openmp = object->openmp,
+                   .program = object->program,
                    .frames = g_array_new(FALSE, TRUE, sizeof(Frame))};
     if (object->binary)
         binary_describe(object->binary, site, !object->runtime);
@@ -122,7 +125,7 @@ const Site *symbols_site(Symbols *symbols, Object *object, guint64 address) {
     Frame *outermost = &g_array_index(site->frames, Frame, site->frames->len - 1);
     outermost->runtime |= object->runtime;
     g_autofree char *unnamed =
-        g_strdup_printf(object->runtime ? "[%s]" : "[unnamed code in %s]", object->label);
+        g_strdup_printf(object->runtime ? "[%s]" : UNNAMED_CODE, object->label);
     outermost->function = outermost->function ?: g_intern_string(unnamed);
     g_hash_table_insert(object->sites, &site->address, site);
     g_ptr_array_add(symbols->untidy, site);

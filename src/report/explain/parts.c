@@ -166,10 +166,10 @@ static void add_loop(const Canvas *canvas, const HotLoop *loop) {
         g_autofree char *before = literal_clipped(row->text[0] ?: "", LONGEST_INSTRUCTION),
                         *after = literal_clipped(row->text[1] ?: "", LONGEST_INSTRUCTION);
         TABLE_ADD(table, format_time(row->ns[0] > 0 ? row->ns[0] : NAN).text, before,
-                  row->text[0] == row->text[1] ? ""
-                  : !*before                   ? "+"
-                  : !*after                    ? "-"
-                                               : "≠",
+                  row->text[0] == row->text[1] || !loop->symbol[0] || !loop->symbol[1] ? ""
+                  : !*before                                                           ? "+"
+                  : !*after                                                            ? "-"
+                                                                                       : "≠",
                   format_time(row->ns[1] > 0 ? row->ns[1] : NAN).text, after);
     }
     g_autoptr(GString) title = g_string_new(NULL);

@@ -1,0 +1,7 @@
+EXTRA_CHECKS += check-explain-page
+
+check-explain-page: $(TOOL)
+	$(Q)$(if $(SAMPLER),$(TEST_ENVIRONMENT) CXX=$(call quote,$(CXX)) PYTHONPATH=tests/report \
+	  $(PYTHON) -B tests/explain/page.py,echo 'SKIPPED: $@: abba was built without libdw')
+
+tidy/scripts/studies/causes/program.cc: TIDY_FLAGS = -std=c++17
