@@ -89,6 +89,15 @@ static void what_could_not_be_checked_is_warned_of(void **state) {
     assert_contains(run.out, "a remembered result would pass");
 }
 
+/* No processor copies the 16 MiB in ten times that. */
+static void restoring_is_not_timed(void **state) {
+    (void)state;
+    g_auto(Run) run = perf("touch\n");
+    assert_status(run, 0);
+    assert_contains(run.out, "\"median_ns\":");
+    assert_true(g_ascii_strtod(strchr(strstr(run.out, "\"median_ns\":"), ':') + 1, NULL) < 10e3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_sides_pass_with_no_warning),
@@ -96,6 +105,7 @@ int main(void) {
         cmocka_unit_test(so_does_one_that_is_right_only_on_some_calls),
         cmocka_unit_test(a_length_is_checked_and_scratch_does_not_last),
         cmocka_unit_test(what_could_not_be_checked_is_warned_of),
+        cmocka_unit_test(restoring_is_not_timed),
     };
     return cmocka_run_group_tests(tests, build_modules, NULL);
 }
