@@ -1,6 +1,7 @@
 # The frame that forest.gp and distribution.gp share: titles, names, and the axis of log ratios.
-# Given: heading, subheading, legend; rows, compact, row_height; plot_top, plot_left, plot_right;
-# axis_low, axis_high, tic_at[], tic_label[]; name[], verdict[]. The template sets axis_title,
+# Given: heading, subheading, rest, legend; rows, compact, row_height; plot_top, plot_left, plot_right;
+# axis_low, axis_high, tic_at[], tic_label[]; name[], verdict[]; columns_right, and beyond it
+# two of note[] for each row. The template sets axis_title,
 # footnote, name_rise and striped first. The y coordinate is pixels from the top.
 
 plot_bottom = plot_top + rows * row_height
@@ -22,6 +23,7 @@ unset tics
 
 set label heading at screen X(edge), Y(28) font title_font tc rgb ink
 set label subheading at screen X(edge), Y(55) tc rgb grey
+set label rest at screen X(edge), Y(74) tc rgb grey
 
 if (striped) {
     set for [row = 1:rows:2] object rect from screen X(edge - 8), Y(middle(row - 0.5)) \
@@ -36,7 +38,7 @@ do for [i = 1:|tic_at|] {
         nohead lc rgb rule
     set label tic_label[i] at tic_at[i], screen Y(plot_bottom + 17) center tc rgb grey
 }
-set arrow from graph 0, 0 to graph 1, 0 nohead lc rgb rule lw 1.2
+set arrow from axis_low, plot_bottom to axis_high, plot_bottom nohead lc rgb rule lw 1.2
 
 # A long figure is read from the top, so it has the scale there too.
 if (compact) {
@@ -47,9 +49,14 @@ if (compact) {
     set label "← faster" at screen X(plot_left), Y(plot_top - 12) tc rgb grey
     set label "slower →" at screen X(plot_right), Y(plot_top - 12) right tc rgb grey
 }
-set label axis_title at graph 0.5, screen Y(plot_bottom + 36) center tc rgb grey
+set label axis_title at (axis_low + axis_high) / 2., screen Y(plot_bottom + 36) center tc rgb grey
 set label legend at screen X(edge), Y(height - 28) font small_font tc rgb grey
 set label footnote at screen X(edge), Y(height - 13) font small_font tc rgb grey
 
 set for [row = 1:rows] label name[row] at screen X(edge), Y(middle(row) - name_rise) \
     font weight(row) tc rgb ink
+do for [i = 1:2 * rows] {
+    drop = note[i + (i % 2 ? 1 : -1)] eq "" ? 0 : i % 2 ? -7 : 7
+    set label note[i] at screen X(columns_right + 14), Y(middle((i + 1) / 2) + drop) \
+        font small_font tc rgb grey
+}

@@ -25,7 +25,7 @@ do for [row = 1:rows] {
     }
 }
 
-array column_at[4] = [plot_right + 72, plot_right + 216, plot_right + 278, width - edge]
+array column_at[4] = [plot_right + 72, plot_right + 234, plot_right + 296, columns_right]
 array column_title[4] = ["change", "95% interval", paired ? "rounds" : "p", "verdict"]
 set for [i = 1:4] label column_title[i] at screen X(column_at[i]), Y(plot_top - 12) right tc rgb grey
 

@@ -7,7 +7,7 @@
 set multiplot
 set label 1 heading at screen X(edge), Y(28) font title_font tc rgb ink
 set label 2 "time against " . against . "  ·  bars: 95% interval  ·  ×: skipped" . \
-    (all_panels > |name| ? sprintf("  ·  %d of %d cases", |name|, all_panels) : "") \
+    (all_panels > |name| ? sprintf("  ·  the %d worst and best of %d cases", |name|, all_panels) : "") \
     at screen X(edge), Y(55) tc rgb grey
 
 set datafile missing NaN

@@ -30,7 +30,7 @@ unset tics
 
 set label heading at screen X(edge), Y(28) font title_font tc rgb ink
 set label sprintf("the best peer’s time ÷ ours, log scale  ·  %d under 1×", int(losses)) . \
-    (cases > rows ? sprintf("  ·  the first %d of %d cases", rows, int(cases)) : "") \
+    (cases > rows ? sprintf("  ·  the %d worst and best of %d cases", rows, int(cases)) : "") \
     at screen X(edge), Y(55) tc rgb grey
 set label "Whiskers: 95% interval over paired rounds. Dashed line: geometric mean." \
     at screen X(edge), Y(height - 16) font small_font tc rgb grey

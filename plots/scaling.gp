@@ -1,5 +1,5 @@
 # Time and throughput against size: a pair of panels for each family.
-# Given: families, all_families, sides, top, panel_height; for each family name[], unit[],
+# Given: families, all_families, sides, across, top, panel_height; for each family name[], unit[],
 # least_seconds[], most_seconds[], top_rate[] and implausible[]; the sizes' tic_family[], tic_at[]
 # and tic_label[]; and $points, with the columns family, side, place on the size axis (0 to 1),
 # seconds and rate.
@@ -7,8 +7,8 @@
 set multiplot
 set label 1 "Time and throughput against size" at screen X(edge), Y(28) font title_font tc rgb ink
 set label 2 "medians  ·  size N on a log scale" . (sides > 1 ? "  ·  ○ before, ◆ after" : "") . \
-    (all_families > families ? sprintf("  ·  the first %d of %d families", families, all_families) \
-    : "") at screen X(edge), Y(55) tc rgb grey
+    (all_families > families ? sprintf("  ·  %d of %d families: the implausible, the steepest " . \
+    "and the flattest", families, all_families) : "") at screen X(edge), Y(55) tc rgb grey
 
 set micro
 set datafile missing NaN
@@ -19,10 +19,12 @@ set ytics scale 0
 set xrange [-0.06:1.06]
 
 do for [family = 1:families] {
-    y = top + (family - 1) * panel_height
+    column_width = width / across
+    left = (family - 1) % across * column_width
+    y = top + (family - 1) / across * panel_height
     colour = implausible[family] ? vermilion : blue
     set label 3 name[family] . (implausible[family] ? "  (implausible)" : "") \
-        at screen X(edge), Y(y + 12) font bold_font tc rgb (implausible[family] ? vermilion : ink)
+        at screen X(left + edge), Y(y + 12) font bold_font tc rgb (implausible[family] ? vermilion : ink)
     set tmargin at screen Y(y + 36)
     set bmargin at screen Y(y + panel_height - 32)
     set xtics ("" 0) offset 0, 0.3
@@ -31,8 +33,8 @@ do for [family = 1:families] {
     }
 
     do for [panel = 0:(top_rate[family] > 0)] {
-        set lmargin at screen X(panel ? width / 2 + 110 : edge + 60)
-        set rmargin at screen X(panel ? width - edge : width / 2 - 10)
+        set lmargin at screen X(left + (panel ? column_width / 2 + 110 : edge + 60))
+        set rmargin at screen X(left + (panel ? column_width - edge : column_width / 2 - 10))
         if (panel) {
             step = 10.**floor(log10(top_rate[family] / 2.))
             step = step * (top_rate[family] / step > 10 ? 5 : top_rate[family] / step > 4 ? 2 : 1)

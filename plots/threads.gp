@@ -6,7 +6,7 @@ set multiplot
 set label 1 sprintf("Speed-up over %d thread%s", base, base == 1 ? "" : "s") \
     at screen X(edge), Y(28) font title_font tc rgb ink
 set label 2 "bars: 95% interval  ·  dashed: in proportion to the threads" . \
-    (all_cases > |name| ? sprintf("  ·  the first %d of %d cases", |name|, all_cases) : "") \
+    (all_cases > |name| ? sprintf("  ·  the %d worst and best of %d cases", |name|, int(all_cases)) : "") \
     at screen X(edge), Y(55) tc rgb grey
 set label 4 "threads" at screen 0.5, Y(height - 14) center font small_font tc rgb grey
 

@@ -20,7 +20,7 @@ static void family_free(void *data) {
     g_free(family);
 }
 
-static double size_of(const char *number) {
+double size_of(const char *number) {
     static const char prefixes[] = "KMG";
     char *unit = NULL;
     double size = g_ascii_strtod(number, &unit);

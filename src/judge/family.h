@@ -7,6 +7,9 @@
 /* A number that is a whole part of a name, such as the 4K of copy/4K or the 64 of n=64. */
 #define SIZE_PATTERN "(?<=[/=:_^])\\d[\\d.]*+[kKMG]?i?B?(?=$|[/_ -])"
 
+/* Its value, with K for 1024. */
+double size_of(const char *number);
+
 typedef struct {
     const Summary *summary;
     guint side;

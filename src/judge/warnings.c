@@ -85,3 +85,13 @@ void warn_of_unconfirmed(Comparison *comparison) {
                 100 * (result->ratio - 1), result->after.samples);
     }
 }
+
+GHashTable *implausible_names(const GPtrArray *warnings) {
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < warnings->len; i++) {
+        const Warning *warning = warnings->pdata[i];
+        if (warning->benchmark && g_str_equal(warning->kind, WARNING_IMPLAUSIBLE))
+            g_hash_table_add(names, warning->benchmark);
+    }
+    return names;
+}

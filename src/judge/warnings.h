@@ -23,4 +23,7 @@ double large_loss(const Benchmark *after, double margin);
 /* Adds an `unconfirmed` warning for each paired case that stayed inconclusive with such a ratio. */
 void warn_of_unconfirmed(Comparison *comparison);
 
+/* The set of names that have an `implausible` warning. The caller frees it. */
+GHashTable *implausible_names(const GPtrArray *warnings);
+
 #endif

@@ -10,7 +10,7 @@
 #include "report/scoreboard/scoreboard.h"
 #include "system/terminal.h"
 
-enum { MOST_FIGURES = 3 };
+enum { MOST_FIGURES = 5 };
 
 typedef struct {
     const char *name; /* of its Markdown and JSON files */
@@ -35,7 +35,9 @@ static const Report reports[] = {
                            gate_comparison,
                            {{"distribution", distribution_figure},
                             {"forest", forest_figure},
-                            {"speedup", threads_figure}},
+                            {"speedup", threads_figure},
+                            {"sweep", sweep_figure},
+                            {"heatmap", heatmap_figure}},
                            .page = comparison_page,
                            .junit = comparison_junit},
     [REPORT_OVERVIEW] = {"overview",

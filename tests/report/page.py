@@ -35,7 +35,8 @@ class Page(ReportTest):
         """Whatever a test did, the page stayed alone, and nothing went wrong in it."""
         requests = [event["request"]["url"]
                     for event in self.browser.seen("Network.requestWillBeSent")]
-        self.assertEqual([url for url in requests if url != "data:,"], [self.path.as_uri()])
+        self.assertEqual([url for url in requests if not url.startswith("data:")],
+                         [self.path.as_uri()])
         for event in "Log.entryAdded", "Runtime.exceptionThrown":
             self.assertEqual(self.browser.seen(event), [])
 
@@ -109,6 +110,39 @@ class Page(ReportTest):
         self.assertGreater(min(self.marks(4, "before")), max(self.marks(4, "after")))
         changes = [self.marks(row, "rounds")[0] for row in range(2, 6)]
         self.assertTrue(changes[0] > changes[1] > changes[3] > changes[2], changes)
+
+    def test_a_sweep_is_stated_and_drawn_whatever_its_name(self):
+        for name, shown in list(AWKWARD.items())[::4]:
+            log = Log()
+            for n in 1, 2, 4:
+                for k in 1, 2:
+                    log.case(name + f"/n={n}/j={k}".encode(), 1.5 if n > 1 else 1)
+            self.open(log)
+            self.assertEqual(self.texts("header .pattern"),
+                             [f"{shown}/n=*/j=*: slower for n ≥ 2, by 50.0%; the same below"])
+            self.assertEqual(self.browser.each("img", "e.naturalWidth"), [900, 900])
+
+    def overview(self, log):
+        self.report(log, "text")
+        self.show(self.abba("show", "input.log", "--format", "html"))
+
+    def test_a_summary_opens_with_its_audit(self):
+        log = Log()
+        log.case("sound")
+        self.overview(log)
+        self.assertEqual(self.texts("h1"), ["No implausible time in 2 results"])
+        log.case("gone", 1e-5)
+        self.overview(log)
+        self.assertEqual(self.texts("h1"), ["1 of 4 results has an implausible time"])
+        self.assertEqual(self.texts(f"{ROWS}:first-child th"), ["gone\nafter"])
+        self.browser.click("#controls .timed")
+        self.assertEqual(self.sort_by("benchmark"), ["gone", "sound", "sound"])
+
+    def test_awkward_text_stays_text_in_a_summary(self):
+        self.overview(awkward_log())
+        self.assertEqual(self.texts(f"{ROWS}.timed th code"), 2 * list(AWKWARD.values()))
+        self.assertEqual(self.browser.each("a, script, link, style", "e.tagName"),
+                         ["LINK", "STYLE", "SCRIPT"])
 
     def test_both_configurations_are_there(self):
         self.open(mixed_log())

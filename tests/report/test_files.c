@@ -49,6 +49,8 @@ static void figures_show_each_round_and_keep_names_literal(void **state) {
     assert_contains(distribution, "all 10 rounds before beat all 10 after");
     assert_int_equal(occurrences(distribution, "#gpPt5' transform"), 15);
     assert_int_equal(occurrences(distribution, "#gpPt12' transform"), 15);
+    assert_int_equal(occurrences(distribution, "#gpPt6' transform"),
+                     15 + 15); /* pairs, and before's backing */
     g_autofree char *png = read_file(scratch_path("literal/forest.png"));
     assert_memory_equal(png, "\x89PNG", 4);
 }
@@ -87,6 +89,56 @@ static void figures_come_for_extreme_times(void **state) {
     g_auto(Run) run = report(record, "", "extreme");
     assert_string_equal(run.err, "");
     assert_files("extreme", ALL_FILES);
+}
+
+/* The height is the second number of a PNG's first chunk. */
+static char *short_figure(const char *out, const char *name) {
+    g_autofree char *png = read_file(scratch_path(format_text("%s/%s.png", out, name).text));
+    guint32 height = 0;
+    memcpy(&height, png + 20, sizeof height);
+    assert_in_range(GUINT32_FROM_BE(height), 1, 2000);
+    char *svg = read_file(scratch_path(format_text("%s/%s.svg", out, name).text));
+    assert_int_equal(2 * strtol(strstr(svg, "height=\"") + 8, NULL, 10), GUINT32_FROM_BE(height));
+    return svg;
+}
+
+static void figures_of_many_cases_show_the_worst_and_the_best(void **state) {
+    (void)state;
+    need_gnuplot();
+    g_autoptr(Record) record = two_sides(true);
+    for (int side = 0; side < 2; side++) {
+        side_set(record_side(record, side), "threads", side ? "2" : "1");
+        side_set(record_side(record, side), "vary", "threads");
+        side_set(record_side(record, side), "caches", "L1 1 KiB, L2 1024 KiB");
+    }
+    for (int i = 0; i < 300; i++) {
+        double ratio = i == 290 ? 3 : i == 280 ? 0.25 : i % 2 ? 1.2 : 1;
+        int n = 16 << i % 5 * 2;
+        Text name = format_text("op%d/n=%d/k=%d", i / 10, n, i / 5 % 2);
+        add_rounds(record, name.text, ratio, ratio, 5)->bytes = n;
+    }
+    g_auto(Run) run = report(record, "", "many");
+    assert_string_equal(run.err, "");
+    static const char *const figures[][3] = {
+        {"forest", "The 36 worst and best of 300 cases. Not shown: 116 slower, 148 same.",
+         "+200.0%"},
+        {"distribution", "The 17 worst and best of 300 cases.", "change within each round"},
+        {"speedup", "the 15 worst and best of 300 cases", "×"},
+        {"sweep", "the 8 worst and best of 60 sweeps", ">L1 1 KiB<"},
+        {"heatmap", "the 10 worst and best of 30 grids", ">L1<"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        g_autofree char *svg = short_figure("many", figures[i][0]);
+        const char *parts[] = {figures[i][1], figures[i][2], ">op29/n=", ">op28/n="};
+        for (size_t k = 0; k < G_N_ELEMENTS(parts); k++)
+            assert_contains(svg, parts[k]);
+    }
+    g_auto(Run) show =
+        run_shell("\"$ABBA\" show %s --out %s", scratch_path("input.log"), scratch_path("many"));
+    g_autofree char *scaling = short_figure("many", "scaling");
+    assert_contains(scaling, "12 of 60 families");
+    g_autofree char *page = read_file(scratch_path("many/report.html"));
+    assert_contains(page, "151 of 300 cases are slower");
 }
 
 static void show_plots_each_family(void **state) {
@@ -152,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_name_cannot_end_a_section_of_a_figure),
         cmocka_unit_test(figures_come_with_nothing_to_plot),
         cmocka_unit_test(figures_come_for_extreme_times),
+        cmocka_unit_test(figures_of_many_cases_show_the_worst_and_the_best),
         cmocka_unit_test(show_plots_each_family),
         cmocka_unit_test(without_gnuplot_the_verdict_comes_and_old_figures_go),
         cmocka_unit_test(a_failed_write_leaves_the_old_report_whole),

@@ -3,6 +3,7 @@
 #ifndef REPORT_COMPARISON_CHART_H
 #define REPORT_COMPARISON_CHART_H
 
+#include "report/write/extremes.h"
 #include "report/write/gnuplot.h"
 #include "report/write/phrases.h"
 
@@ -19,8 +20,9 @@ typedef struct {
 /* In pixels. */
 typedef struct {
     double row_height, compact_row_height;
-    double left;  /* between the names and the plot */
-    double right; /* for the columns after the plot */
+    double left;       /* between the names and the plot */
+    double right;      /* for the columns after the plot */
+    bool always_timed; /* even a compact row gives its times */
 } ChartLayout;
 
 /* The comparison has at least one result. */
@@ -34,7 +36,10 @@ void chart_axis(Chart *chart, double low, double high);
 /* A NULL title gives the comparison's headline. The legend of names goes before the subtitle. */
 void chart_titles(Chart *chart, const char *title, const char *subtitle);
 
-/* Appends a text made of numbers to an array, with true minus signs. */
-void chart_push_figures(Chart *chart, const char *array, const char *text);
+/* Of double: round log ratios for an axis, at least this far apart. The caller frees it. */
+GArray *change_tics(double low, double high, double least_gap);
+
+/* Of a Result, for choose_extremes(). */
+Weight weigh_result(const void *item, const void *context);
 
 #endif

@@ -16,6 +16,10 @@ Figure *forest_figure(const void *subject);
 Figure *distribution_figure(const void *subject);
 Figure *threads_figure(const void *subject);
 
+/* The change against one parameter, and over two. NULL where the names show no such sweep. */
+Figure *sweep_figure(const void *subject);
+Figure *heatmap_figure(const void *subject);
+
 /* What a reviewer or a CI server is told of a subject. It owns nothing. */
 typedef struct {
     const void *subject;

@@ -7,6 +7,9 @@
 /* Beyond this many marks in all, a side with over LEAST_MARKS samples is thinned. */
 enum { MOST_MARKS = 20000, LEAST_MARKS = 80, MARK_PIXELS = 7, CROWD = 24 };
 
+/* In pixels. */
+enum { COLUMNS = 140, PAIRS = 300, PAIRS_GAP = 26, PAIRS_TIC_SPACING = 46 };
+
 static const Summary *side_of(const Result *result, int after) {
     return after ? &result->after : &result->before;
 }
@@ -31,11 +34,15 @@ static void set_axis(Chart *chart) {
     chart_axis(chart, low, high);
 }
 
+static guint marks_for(const Chart *chart, const GArray *samples) {
+    return MIN(samples->len, MAX(LEAST_MARKS, MOST_MARKS / (2 * chart->results->len)));
+}
+
 /* Returns whether the marks were thinned. */
 static bool add_marks(Chart *chart, guint row, int after) {
     const Result *result = chart->results->pdata[row];
     g_autoptr(GArray) times = log_times(side_of(result, after));
-    guint marks = MIN(times->len, MAX(LEAST_MARKS, MOST_MARKS / (2 * chart->results->len)));
+    guint marks = marks_for(chart, times);
     double size = marks > CROWD ? 0.55 : 1;
     Swarm swarm = swarm_begin(MARK_PIXELS * size);
     for (guint i = 0; i < marks; i++) {
@@ -46,6 +53,68 @@ static bool add_marks(Chart *chart, guint row, int after) {
     return marks < times->len;
 }
 
+/* The axis of the rounds' own changes. It is even near no change and compressed beyond, so that one
+ * huge change leaves the small ones visible. */
+typedef struct {
+    double knee, low, high;
+} PairsAxis;
+
+/* In pixels from its left end. What lies beyond is drawn at an end. */
+static double pairs_x(PairsAxis axis, double change) {
+    double share = (asinh(change / axis.knee) - axis.low) / (axis.high - axis.low);
+    return isnan(change) ? NAN : PAIRS * fmin(fmax(share, 0), 1);
+}
+
+static PairsAxis pairs_axis(const Chart *chart) {
+    double knee = 2 * log1p(chart->comparison->margin), low = -knee, high = knee;
+    for (guint row = 0; row < chart->results->len; row++) {
+        g_autoptr(GArray) changes = paired_changes(chart->results->pdata[row]);
+        low = fmin(low, changes->len ? values_of(changes)[0] : 0);
+        high = fmax(high, changes->len ? values_of(changes)[changes->len - 1] : 0);
+    }
+    double spare = 0.04 * (asinh(high / knee) - asinh(low / knee));
+    return (PairsAxis){knee, asinh(low / knee) - spare, asinh(high / knee) + spare};
+}
+
+static void add_pairs_tics(Chart *chart, PairsAxis axis) {
+    static const double ratios[][12] = {
+        {1, 1.005, 1.01, 1.02, 1.05, 1.1, 1.2, 1.5, 2, 4, 11, 101},
+        {1, 0.995, 0.99, 0.98, 0.95, 0.9, 0.8, 0.5, 0.25, 0.1, 0.01, 0.001}};
+    for (size_t way = 0; way < G_N_ELEMENTS(ratios); way++) {
+        double last = way ? pairs_x(axis, 0) : -INFINITY;
+        for (size_t i = 0; i < G_N_ELEMENTS(*ratios); i++) {
+            double x = pairs_x(axis, log(ratios[way][i]));
+            if (fabs(x - last) < PAIRS_TIC_SPACING || x <= 0 || x >= PAIRS)
+                continue;
+            last = x;
+            figure_push_number(chart->figure, "pairs_tic_at", x);
+            figure_push_figures(chart->figure, "pairs_tic_label", format_tic(ratios[way][i]).text);
+        }
+    }
+}
+
+/* Each round's own change, which is what the verdict rests on. */
+static void add_pairs(Chart *chart) {
+    PairsAxis axis = pairs_axis(chart);
+    add_pairs_tics(chart, axis);
+    figure_number(chart->figure, "pairs_zero", pairs_x(axis, 0));
+    for (guint row = 0; row < chart->results->len; row++) {
+        const Result *result = chart->results->pdata[row];
+        g_autoptr(GArray) changes = paired_changes(result);
+        guint marks = marks_for(chart, changes);
+        double size = marks > CROWD ? 0.55 : 0.8, margin = log1p(result->margin);
+        Swarm swarm = swarm_begin(MARK_PIXELS * size);
+        for (guint i = 0; i < marks; i++) {
+            double x = pairs_x(axis, values_of(changes)[swarm_rank(i, marks, changes->len)]);
+            FIGURE_ROW(chart->figure, "pairs", row + 1, x, swarm_place(&swarm, x), size);
+        }
+        double places[] = {-margin, margin, log(result->low), log(result->high),
+                           log(result->ratio)};
+        for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+            figure_push_number(chart->figure, "pairs_at", pairs_x(axis, places[i]));
+    }
+}
+
 static void add_row(Chart *chart, guint row) {
     const Result *result = chart->results->pdata[row];
     const char *verdict = verdict_name(result->verdict);
@@ -54,12 +123,12 @@ static void add_row(Chart *chart, guint row) {
         finding = format_text("%s, %s", format_change(result->ratio).text, verdict);
     else if (result->verdict == VERDICT_SAME)
         finding = format_text("%s, within ±%g%%", verdict, 100 * result->margin);
-    chart_push_figures(chart, "finding", finding.text);
+    figure_push_figures(chart->figure, "finding", finding.text);
     for (int after = 0; after < 2; after++) {
         const Summary *side = side_of(result, after);
         figure_push_number(chart->figure, "median_at", log(side->median_ns) - origin_of(result));
-        chart_push_figures(chart, "median", format_time(side->median_ns).text);
-        chart_push_figures(chart, "cv", format_percent(side->cv).text);
+        figure_push_figures(chart->figure, "median", format_time(side->median_ns).text);
+        figure_push_figures(chart->figure, "cv", format_percent(side->cv).text);
     }
 }
 
@@ -84,12 +153,20 @@ Figure *distribution_figure(const void *subject) {
     const Comparison *comparison = subject;
     if (!comparison->results->len)
         return NULL;
-    ChartLayout layout = {.row_height = 80, .compact_row_height = 46, .left = 66, .right = 140};
+    ChartLayout layout = {.row_height = 80,
+                          .compact_row_height = 46,
+                          .left = 66,
+                          .right = COLUMNS + (comparison->paired ? PAIRS_GAP + PAIRS : 0),
+                          .always_timed = true};
     Chart chart = chart_begin(comparison, "distribution", layout);
     set_axis(&chart);
     /* gnuplot needs each block to exist, and ignores a row of NaN. */
     FIGURE_ROW(chart.figure, "before", 1, NAN, 0, 0);
     FIGURE_ROW(chart.figure, "after", 1, NAN, 0, 0);
+    FIGURE_ROW(chart.figure, "pairs", 1, NAN, 0, 0);
+    figure_number(chart.figure, "pairs_width", comparison->paired ? PAIRS : 0);
+    if (comparison->paired)
+        add_pairs(&chart);
     bool thinned = false;
     for (guint row = 0; row < chart.results->len; row++) {
         add_row(&chart, row);

@@ -41,12 +41,12 @@ static Text phrase_times(const Result *result) {
 static void add_row(Chart *chart, guint row) {
     const Result *result = chart->results->pdata[row];
     Text rounds = result->after.samples ? format_text("%u", result->after.samples) : (Text){""};
-    chart_push_figures(chart, "times", phrase_times(result).text);
-    chart_push_figures(chart, "change", format_change(result->ratio).text);
-    chart_push_figures(chart, "interval", format_interval(result->low, result->high).text);
-    chart_push_figures(chart, "extra",
-                       chart->comparison->paired ? rounds.text
-                                                 : phrase_p(chart->comparison, result).text);
+    figure_push_figures(chart->figure, "times", phrase_times(result).text);
+    figure_push_figures(chart->figure, "change", format_change(result->ratio).text);
+    figure_push_figures(chart->figure, "interval", format_interval(result->low, result->high).text);
+    figure_push_figures(chart->figure, "extra",
+                        chart->comparison->paired ? rounds.text
+                                                  : phrase_p(chart->comparison, result).text);
     figure_push_number(chart->figure, "estimate", log(result->ratio));
     figure_push_number(chart->figure, "margin", log1p(result->margin));
     figure_push_number(chart->figure, "low", log(result->low));
@@ -79,7 +79,7 @@ Figure *forest_figure(const void *subject) {
     const Comparison *comparison = subject;
     if (!comparison->results->len)
         return NULL;
-    ChartLayout layout = {.row_height = 48, .compact_row_height = 22, .left = 16, .right = 372};
+    ChartLayout layout = {.row_height = 48, .compact_row_height = 22, .left = 16, .right = 390};
     Chart chart = chart_begin(comparison, "forest", layout);
     set_axis(&chart);
     for (guint row = 0; row < chart.results->len; row++)

@@ -2,6 +2,7 @@
 #include "report/comparison/html.h"
 #include "report/comparison/comparison.h"
 #include "report/comparison/facts.h"
+#include "report/comparison/patterns.h"
 #include "report/comparison/usage.h"
 #include "report/write/escape.h"
 #include "report/write/page.h"
@@ -42,6 +43,7 @@ static void add_verdict(GString *out, const Review *review, const char *headline
     markup(out, "%s</p>\n", comparison->results->len ? tally : "");
     if (ruling.status && !ruling.by_cases)
         markup(out, "<p>%s</p>\n", ruling.reason);
+    page_add_patterns(out, comparison);
     add_facts(out, review);
     markup(out, "</header>\n");
 }
@@ -108,6 +110,8 @@ char *comparison_page(const Review *review, GError **error) {
     /* Configurations that spoil the comparison are its finding. */
     if (!comparison->comparable)
         add_both_configurations(out, comparison);
+    page_add_figure(out, heatmap_figure(comparison), review->templates, "Heat maps");
+    page_add_figure(out, sweep_figure(comparison), review->templates, "Sweeps");
     if (results->len)
         page_add_cases(out, comparison, results);
     page_add_usage(out, comparison, results);

@@ -77,7 +77,7 @@ void sketch_axis(GString *out, ChangeAxis axis) {
 void sketch_change(GString *out, ChangeAxis axis, const Result *result) {
     if (!isfinite(log(result->ratio)))
         return;
-    g_autoptr(GArray) rounds = sorted_samples(result->after.benchmark, LOG_MEDIAN_RATIOS);
+    g_autoptr(GArray) rounds = paired_changes(result);
     for (guint i = 0; i < rounds->len; i++)
         g_array_index(rounds, double, i) = change_x(axis, values_of(rounds)[i]);
     double margin = log1p(result->margin);

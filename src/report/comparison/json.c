@@ -1,4 +1,5 @@
 #include "report/comparison/comparison.h"
+#include "report/comparison/patterns.h"
 #include "report/comparison/usage.h"
 #include "report/write/phrases.h"
 
@@ -58,6 +59,7 @@ void comparison_json(json_object *root, const void *subject) {
     json_put_config(config, "before", comparison->before);
     json_put_config(config, "after", comparison->after);
     put_differences(root, comparison->differences);
+    json_put_sweeps(root, comparison);
     json_object *results = json_put_array(root, "results");
     for (guint i = 0; i < comparison->results->len; i++)
         put_result(json_append_object(results), &g_array_index(comparison->results, Result, i));

@@ -7,6 +7,13 @@ GArray *log_times(const Summary *summary) {
                                      : sorted_samples(summary->benchmark, LOG_TIMES);
 }
 
+GArray *paired_changes(const Result *result) {
+    if (!isfinite(log(result->ratio)))
+        return g_array_new(FALSE, FALSE, sizeof(double));
+    return sorted_samples(result->after.benchmark,
+                          result->by_totals ? LOG_TOTAL_RATIOS : LOG_MEDIAN_RATIOS);
+}
+
 Swarm swarm_begin(double spacing) {
     Swarm swarm = {.spacing = spacing};
     for (int i = 0; i < SWARM_LEVELS; i++)

@@ -2,10 +2,13 @@
 #ifndef REPORT_COMPARISON_SWARM_H
 #define REPORT_COMPARISON_SWARM_H
 
-#include "judge/summary.h"
+#include "judge/verdict.h"
 
 /* Of double, in rising order; none for a side that is missing or failed. The caller frees it. */
 GArray *log_times(const Summary *summary);
+
+/* Likewise, the log ratios of the rounds that its change comes from; none if it is unpaired. */
+GArray *paired_changes(const Result *result);
 
 enum { SWARM_LEVELS = 5 };
 

@@ -1,6 +1,7 @@
 /* The report of a comparison, for a terminal or as Markdown. */
 #include "report/comparison/comparison.h"
 #include "report/comparison/facts.h"
+#include "report/comparison/patterns.h"
 #include "report/comparison/usage.h"
 #include "report/write/notes.h"
 #include "report/write/phrases.h"
@@ -99,6 +100,9 @@ static void add_results(Document *document, const Comparison *comparison) {
     g_autofree char *headline = phrase_headline(comparison, first, first->name);
     if (document->markdown || !comparison->comparable)
         document_heading(document, headline);
+    /* A comment is read from its top, and a terminal from its bottom. */
+    if (document->markdown)
+        list_patterns(document, comparison);
     add_sides(document, comparison);
     add_configurations(document, comparison);
     add_table(document, comparison, results, &names);
@@ -114,6 +118,8 @@ static void add_results(Document *document, const Comparison *comparison) {
     document_paragraph(document, "%s", method);
     if (names.legend)
         document_item(document, "names", names.legend, NULL);
+    if (!document->markdown)
+        list_patterns(document, comparison);
     document_paragraph(document, "%s", tally);
 }
 

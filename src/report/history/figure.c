@@ -1,11 +1,12 @@
 #include "report/history/history.h"
 #include "report/write/escape.h"
+#include "report/write/extremes.h"
 #include "report/write/phrases.h"
 
 #include <math.h>
 
-enum { MOST_PANELS = 48, LONGEST_NAME = 72, LONGEST_LABEL = 18, TICS_ACROSS = 7 };
-enum { WIDTH = 900, TOP = 76, PANEL_HEIGHT = 200, BOTTOM = 8 }; /* in pixels */
+enum { LONGEST_NAME = 72, LONGEST_LABEL = 18, TICS_ACROSS = 7 };
+enum { WIDTH = 900, TOP = 76, PANEL_HEIGHT = 182, BOTTOM = 8 }; /* in pixels */
 
 static double percent(double ratio) {
     return 100 * (ratio - 1);
@@ -74,15 +75,22 @@ static GPtrArray *measured_series(const Timeline *timeline) {
     return chosen;
 }
 
+static Weight weigh_series(const void *item, const void *context) {
+    (void)context;
+    const Series *series = item;
+    return (Weight){series->findings->len == 0, log(series->overall.ratio)};
+}
+
 Figure *timeline_figure(const void *subject) {
     const Timeline *timeline = subject;
-    g_autoptr(GPtrArray) chosen = measured_series(timeline);
-    guint panels = MIN(chosen->len, MOST_PANELS), marks = 0;
+    g_autoptr(GPtrArray) all = measured_series(timeline);
+    g_autoptr(GPtrArray) chosen =
+        choose_extremes(all, figure_room(TOP + BOTTOM, PANEL_HEIGHT), weigh_series, NULL);
+    guint panels = chosen->len, marks = 0;
     if (!panels)
         return NULL;
     Figure *figure = figure_new("history", WIDTH, TOP + (int)panels * PANEL_HEIGHT + BOTTOM);
-    figure_number(figure, "all_panels", chosen->len);
-    g_ptr_array_set_size(chosen, (int)panels);
+    figure_number(figure, "all_panels", all->len);
     g_auto(ShortNames) shown =
         shorten_items(chosen, offsetof(Series, name), G_MAXLONG, LONGEST_NAME);
     for (guint i = 0; i < panels; i++) {

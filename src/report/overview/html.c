@@ -154,8 +154,7 @@ char *overview_page(const Review *review, GError **error) {
         return NULL;
     add_header(out, review, &audit, headline);
     page_add_warnings(out, overview->warnings);
-    page_add_figure(out, scaling_figure(overview), review->templates,
-                    "Time and throughput against size");
+    page_add_figure(out, scaling_figure(overview), review->templates, "Families against size");
     if (rows->len)
         add_benchmarks(out, &audit);
     for (guint i = 0; i < overview->sides->len; i++)

@@ -1,9 +1,10 @@
 /* The scoreboard's two figures: the speed-ups, and the roofline. */
 #include "report/scoreboard/scoreboard.h"
+#include "report/write/extremes.h"
 
 #include <math.h>
 
-enum { MOST_ROWS = 256, LONGEST_NAME = 56, NAME_FONT = 11 };
+enum { LONGEST_NAME = 56, NAME_FONT = 11 };
 
 /* In pixels. */
 enum { ROW = 17, TOP = 100, BOTTOM = 64, EDGE = 22, LEAST_NAMES = 220, BARS = 440, COLUMNS = 240 };
@@ -23,12 +24,25 @@ static void add_bar(Figure *figure, const Standing *standing, const char *name) 
     figure_push_string(figure, "share", format_share(standing->ceiling).text);
 }
 
+static Weight weigh_standing(const void *item, const void *board) {
+    const Standing *standing = item;
+    double mean = ((const Scoreboard *)board)->geometric_mean;
+    return (Weight){!standing->best && !standing->failure,
+                    standing->best ? log(mean / standing->best->speed_up) : NAN};
+}
+
 Figure *peers_figure(const void *subject) {
     const Scoreboard *board = subject;
     if (!board->compared)
         return NULL;
-    g_auto(ShortNames) names = shorten_standings(board, LONGEST_NAME);
-    guint rows = MIN(board->standings->len, MOST_ROWS);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint i = 0; i < board->standings->len; i++)
+        g_ptr_array_add(all, &g_array_index(board->standings, Standing, i));
+    g_autoptr(GPtrArray) chosen =
+        choose_extremes(all, figure_room(TOP + BOTTOM, ROW), weigh_standing, board);
+    g_auto(ShortNames) names =
+        shorten_items(chosen, offsetof(Standing, name), LONGEST_NAME, LONGEST_NAME);
+    guint rows = chosen->len;
     double widest = LEAST_NAMES;
     for (guint i = 0; i < rows; i++)
         widest = fmax(widest, ceil(text_pixels(names.names->pdata[i], NAME_FONT, false)));
@@ -43,7 +57,7 @@ Figure *peers_figure(const void *subject) {
     figure_number(figure, "plot_left", left);
     figure_number(figure, "plot_right", left + BARS);
     for (guint i = 0; i < rows; i++)
-        add_bar(figure, &g_array_index(board->standings, Standing, i), names.names->pdata[i]);
+        add_bar(figure, chosen->pdata[i], names.names->pdata[i]);
     return figure;
 }
 

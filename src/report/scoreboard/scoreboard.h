@@ -21,9 +21,6 @@ void scoreboard_logs(Bundle *bundle, const void *subject);
 Text format_speed_up(double speed_up);   /* 2.41× */
 Text format_share(const Score *ceiling); /* 87%; empty for NULL */
 
-/* The names of the cases, in their order. */
-ShortNames shorten_standings(const Scoreboard *board, glong columns);
-
 /* "2.41× [2.30, 2.52] the best peer's speed, geometric mean of 98 cases" */
 Text scoreboard_headline(const Scoreboard *board);
 

@@ -58,6 +58,13 @@ static void add_row(Table *table, const Standing *standing, const char *name) {
               format_share(standing->ceiling).text, note.text);
 }
 
+static ShortNames shorten_standings(const Scoreboard *board, glong columns) {
+    g_autofree const char **names = g_new(const char *, board->standings->len);
+    for (guint i = 0; i < board->standings->len; i++)
+        names[i] = g_array_index(board->standings, Standing, i).name;
+    return shorten_names(names, board->standings->len, columns, columns);
+}
+
 static void add_table(Document *document, const Scoreboard *board) {
     static const Column columns[] = {
         {"case", COLUMN_NAME},           {"time", COLUMN_NUMBER},
@@ -74,13 +81,6 @@ static void add_table(Document *document, const Scoreboard *board) {
     document_table(document, table);
     if (names.legend)
         document_item(document, "names", names.legend, NULL);
-}
-
-ShortNames shorten_standings(const Scoreboard *board, glong columns) {
-    g_autofree const char **names = g_new(const char *, board->standings->len);
-    for (guint i = 0; i < board->standings->len; i++)
-        names[i] = g_array_index(board->standings, Standing, i).name;
-    return shorten_names(names, board->standings->len, columns, columns);
 }
 
 static const char *library_of(const Yardstick *yardstick) {

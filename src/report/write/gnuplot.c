@@ -14,6 +14,7 @@ typedef struct {
 
 struct Figure {
     const char *template;
+    int height;
     GString *variables;
     GHashTable *arrays, *blocks; /* of Series, by name */
 };
@@ -26,7 +27,7 @@ static void series_free(void *data) {
 
 Figure *figure_new(const char *template, int width, int height) {
     Figure *figure = g_new(Figure, 1);
-    *figure = (Figure){template, g_string_new(NULL),
+    *figure = (Figure){template, height, g_string_new(NULL),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, series_free),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, series_free)};
     figure_number(figure, "width", width);
@@ -39,6 +40,10 @@ void figure_free(Figure *figure) {
     g_hash_table_unref(figure->arrays);
     g_hash_table_unref(figure->blocks);
     g_free(figure);
+}
+
+int figure_height(const Figure *figure) {
+    return figure->height;
 }
 
 static void append_number(GString *script, double number) {
@@ -89,6 +94,12 @@ void figure_push_number(Figure *figure, const char *array, double number) {
 
 void figure_push_string(Figure *figure, const char *array, const char *text) {
     append_string(extend(figure->arrays, array, ','), text);
+}
+
+void figure_push_figures(Figure *figure, const char *array, const char *text) {
+    g_autoptr(GString) figures = g_string_new(text);
+    g_string_replace(figures, "-", "−", 0);
+    figure_push_string(figure, array, figures->str);
 }
 
 void figure_push_row(Figure *figure, const char *block, const double *values, size_t count) {
@@ -160,4 +171,12 @@ double text_pixels(const char *text, double font_size, bool bold) {
             ems += g_ascii_isupper(*text) ? 0.72 : 0.63;
     }
     return ems * font_size * (bold ? 1.14 : 1);
+}
+
+char *text_fitted(const char *text, double pixels, double font_size, bool bold) {
+    for (glong most = (glong)(pixels / (font_size * 0.36));; most--) {
+        g_autofree char *clipped = literal_clipped(text, most);
+        if (text_pixels(clipped, font_size, bold) <= pixels)
+            return g_steal_pointer(&clipped);
+    }
 }

@@ -33,7 +33,7 @@ static bool clears(double low, double high, double bound) {
     return low > bound || high < 1 / bound;
 }
 
-static Text note_interval(const Result *result) {
+Text note_interval(const Result *result) {
     double low = result->low, high = result->high;
     double half = 1 + result->margin / 2, whole = 1 + result->margin;
     bool looks_changed = clears(low, high, 1), looks_same = low > 1 / whole && high < whole;
@@ -49,12 +49,14 @@ static Text note_interval(const Result *result) {
     return format_text("once corrected %s", corrected.text);
 }
 
-Text note_result(const Comparison *comparison, const Result *result) {
+Text note_times(const Comparison *comparison, const Result *result) {
     double before = result->before.median_ns, after = result->after.median_ns;
-    Text interval = note_interval(result);
-    Text medians = note_medians(before, after, result->ratio, result->margin, comparison->paired);
-    if (*medians.text && result->by_totals)
-        medians = blame("follows the total time", before, after);
+    Text note = note_medians(before, after, result->ratio, result->margin, comparison->paired);
+    return *note.text && result->by_totals ? blame("follows the total time", before, after) : note;
+}
+
+Text note_result(const Comparison *comparison, const Result *result) {
+    Text interval = note_interval(result), medians = note_times(comparison, result);
     return format_text("%s%s%s", interval.text, *interval.text && *medians.text ? "; " : "",
                        medians.text);
 }

@@ -12,7 +12,9 @@ bool medians_disagree(double before, double after, double ratio, double margin);
 /* "paired by round; medians alone -0.4%" */
 Text note_medians(double before, double after, double ratio, double margin, bool paired);
 
-/* The same of a result's times, and why an interval that looks decisive is inconclusive. */
+/* The same of a result's times; why an interval that looks decisive is inconclusive; and both. */
+Text note_times(const Comparison *comparison, const Result *result);
+Text note_interval(const Result *result);
 Text note_result(const Comparison *comparison, const Result *result);
 
 #endif

@@ -3,7 +3,7 @@
 #include "log/record.h"
 #include "report/write/escape.h"
 
-enum { OPEN_WARNINGS = 5, SHA256_BYTES = 32 };
+enum { OPEN_WARNINGS = 5, SHA256_BYTES = 32, TALLEST_OPEN = 850 };
 
 static char *read_template(const char *templates, const char *name, GError **error) {
     g_autofree char *path = g_build_filename(templates, name, NULL);
@@ -131,6 +131,8 @@ void page_add_figure(GString *out, Figure *figure, const char *templates, const 
     if (!image)
         return;
     g_autofree char *data = g_base64_encode(g_bytes_get_data(image, NULL), g_bytes_get_size(image));
+    markup(out, "<details class=\"figure\"%s><summary>%s</summary>\n",
+           figure_height(owned) <= TALLEST_OPEN ? " open" : "", words);
     g_string_append_printf(out, "<img src=\"data:image/svg+xml;base64,%s\"", data);
-    markup(out, " alt=\"%s\">\n", words);
+    markup(out, " alt=\"%s\"></details>\n", words);
 }

@@ -13,7 +13,8 @@ char *page_end(GString *out);
 
 void page_add_warnings(GString *out, const GPtrArray *all);
 
-/* Takes the figure. Adds nothing if it is NULL or gnuplot cannot draw it. */
+/* Takes the figure. Adds nothing if it is NULL or gnuplot cannot draw it. One that would push the
+ * table off the screen starts folded. */
 void page_add_figure(GString *out, Figure *figure, const char *templates, const char *words);
 
 /* The section of cases, in this order. A chip filters the rows of its class. */

@@ -256,16 +256,6 @@ Text phrase_throughput(const Summary *summary) {
     return format_rate(throughput.per_second, throughput.unit);
 }
 
-GHashTable *implausible_names(const GPtrArray *warnings) {
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < warnings->len; i++) {
-        const Warning *warning = warnings->pdata[i];
-        if (warning->benchmark && g_str_equal(warning->kind, WARNING_IMPLAUSIBLE))
-            g_hash_table_add(names, warning->benchmark);
-    }
-    return names;
-}
-
 void list_warnings(Document *document, const GPtrArray *warnings) {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     guint left_out = 0;

@@ -2,7 +2,7 @@
 #ifndef REPORT_WRITE_PHRASES_H
 #define REPORT_WRITE_PHRASES_H
 
-#include "judge/verdict.h"
+#include "judge/warnings.h"
 #include "report/write/document.h"
 #include "report/write/numbers.h"
 #include "report/write/short_names.h"
@@ -66,9 +66,6 @@ typedef struct {
 } Throughput;
 Throughput throughput_of(const Summary *summary);
 Text phrase_throughput(const Summary *summary);
-
-/* The set of names that have an `implausible` warning. The caller frees it. */
-GHashTable *implausible_names(const GPtrArray *warnings);
 
 /* Lists warnings, a limited number of each kind. */
 void list_warnings(Document *document, const GPtrArray *warnings);
