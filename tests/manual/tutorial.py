@@ -51,7 +51,8 @@ def without_measurements(line):
         return "a timed case"  # rows are in the order of their changes, which varies
     if TALLY.match(line):
         return "a tally of timed cases"
-    return " ".join(NUMBER.sub("0", line).split())
+    # The column of notes appears only where a row needs one.
+    return " ".join(NUMBER.sub("0", line).split()).removesuffix(" note")
 
 
 def timed_cases(lines):

@@ -140,7 +140,8 @@ class Page(ReportTest):
 
     def test_awkward_text_stays_text_in_a_summary(self):
         self.overview(awkward_log())
-        self.assertEqual(self.texts(f"{ROWS}.timed th code"), 2 * list(AWKWARD.values()))
+        self.assertEqual([name for name in self.names() if not name.startswith("broken")],
+                         2 * list(AWKWARD.values()))
         self.assertEqual(self.browser.each("a, script, link, style", "e.tagName"),
                          ["LINK", "STYLE", "SCRIPT"])
 

@@ -9,8 +9,28 @@
 enum { WIDTH = 900, COLUMN_WIDTH = 680, TOP = 76, BOTTOM = 30, FONT = 13, EDGE = 22 };
 enum { MARGIN_LEFT = 92, MARGIN_TOP = 62, MARGIN_BOTTOM = 46 };
 
-static Weight weigh_sweep(const void *item, const void *context) {
-    return weigh_result(((const Sweep *)item)->worst, context);
+/* A sweep counts by its gravest case, unless it holds one of the two extreme ratios of all. */
+static Weight weigh_sweep(const void *item, const void *extremes) {
+    const Sweep *sweep = item;
+    const double *ends = extremes;
+    for (guint i = 0; i < sweep->points->len; i++) {
+        const Result *result = sweep_point(sweep, i)->result;
+        if (result->ratio == ends[0] || result->ratio == ends[1])
+            return weigh_result(result, NULL);
+    }
+    return weigh_result(sweep->worst, NULL);
+}
+
+static GPtrArray *choose_sweeps(const GPtrArray *sweeps, guint most) {
+    double ends[] = {NAN, NAN};
+    for (guint i = 0; i < sweeps->len; i++) {
+        const Sweep *sweep = sweeps->pdata[i];
+        for (guint k = 0; k < sweep->points->len; k++) {
+            ends[0] = fmin(ends[0], sweep_point(sweep, k)->result->ratio);
+            ends[1] = fmax(ends[1], sweep_point(sweep, k)->result->ratio);
+        }
+    }
+    return choose_extremes(sweeps, most, weigh_sweep, ends);
 }
 
 Panels panels_find(const Comparison *comparison, bool grids) {
@@ -33,7 +53,7 @@ void panels_lay_out(Panels *panels, const char *template, double plot_height) {
     panels->plot_height = fmin(plot_height, FIGURE_TALLEST - TOP - BOTTOM - MARGINS);
     guint down = figure_room(TOP + BOTTOM, panels->plot_height + MARGINS);
     guint across = panels->kind->len > down ? 2 : 1;
-    panels->shown = choose_extremes(panels->kind, down * across, weigh_sweep, NULL);
+    panels->shown = choose_sweeps(panels->kind, down * across);
     guint rows = (panels->shown->len + across - 1) / across;
     if (!rows)
         return;
