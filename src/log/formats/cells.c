@@ -176,7 +176,7 @@ static const char *read_time(const Cells *cells, int position, Row *row) {
     else if (!fault && !unit.rate && !row_set_figure(&deviation, spread, unit, comma) &&
              deviation.bare == row->bare)
         row->spread = (deviation.ns + deviation.resolution_ns / 2) / row->ns;
-    if (row->bare && !strcasestr(column->title, "time") && !strcasestr(column->title, "latency"))
+    if (row->bare && !column->timely)
         row->clock = CLOCK_UNNAMED;
     row->message = row->bare ? cells->line : row->message;
     row->mark |= comma ? MARK_SHEET : 0;

@@ -118,7 +118,6 @@ void draft_table(Draft *draft, bool paired) {
     draft->rerun = false;
     if (paired) {
         draft->subtitle = NULL;
-
         draft->pending.text = draft->pending.text ?: "";
     }
 }
@@ -137,7 +136,6 @@ void draft_add(Draft *draft, Row row) {
         take_titles(draft, draft->titled || row.role ? &draft->subtitle : NULL);
         draft->pending.title =
             draft_join(draft, draft_join(draft, draft->section, draft->label), draft->subtitle);
-
         draft->pending.first_row = draft->rows->len;
         g_array_append_val(draft->blocks, draft->pending);
         draft->pending = (Block){0};

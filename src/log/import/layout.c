@@ -97,6 +97,7 @@ static Column describe(Draft *draft, const char *title) {
         g_str_equal(plain, " branch ") && !draft->reader->hints->sides ? ROLE_NONE : column.role;
     column.subject = draft_intern(draft, subject);
     column.kind = kind_of(subject);
+    column.timely = strcasestr(title, "time") || strcasestr(title, "latency");
     if (column.unit.rate && column.kind != COLUMN_SPREAD && column.kind != COLUMN_ASIDE)
         column.kind = COLUMN_PARAMETER;
     bool named = has_word(plain, NAME_WORDS) && !has_word(plain, " per ") && !strchr(bare, '/');
@@ -121,7 +122,8 @@ static Column describe(Draft *draft, const char *title) {
 
 static void add_column(Layout *layout, Column column) {
     /* Google Benchmark's counters follow its own columns, and may have any name. */
-    if (layout->position[COLUMN_MESSAGE])
+    if (layout->position[COLUMN_MESSAGE] &&
+        !word_in(column.title, " name iterations real_time cpu_time time_unit error_occurred "))
         column.kind = COLUMN_ASIDE;
     layout->has_cpu |= column.kind == COLUMN_TIME && column.clock == CLOCK_CPU;
     layout->columns[layout->count++] = column;
@@ -269,7 +271,8 @@ static void follow_units(Layout *layout, char **cells) {
     }
 }
 
-/* A speed-up says which of two columns is the old one, if it fits them one way round only. */
+/* A speed-up that fits two columns one way round only says which is the old one; or, where their
+ * titles do, that their bare figures are times and not rates. */
 static void follow_speedup(Reader *reader, Layout *layout, char **cells) {
     Column *pair[2];
     Row figures[2] = {{0}};
@@ -277,12 +280,12 @@ static void follow_speedup(Reader *reader, Layout *layout, char **cells) {
     int count = 0;
     for (int i = 0; i < layout->count && cells[i]; i++) {
         Column *column = &layout->columns[i];
-        if (word_in(column->subject, " speedup ") && !strchr(cells[i], '%')) {
+        if ((g_str_equal(column->subject, "speedup") || strstr(column->title, "x-factor")) &&
+            !strchr(cells[i], '%')) {
             g_autofree char *digits = g_strndup(cells[i], strspn(cells[i], "0123456789."));
             parse_number(digits, false, &speedup);
         } else if (column->kind == COLUMN_TIME) {
-            if (count == 2 || row_set_figure(&figures[count], cells[i], column->unit, false) ||
-                figures[count].bare)
+            if (count == 2 || row_set_figure(&figures[count], cells[i], column->unit, false))
                 return;
             pair[count++] = column;
         }
@@ -293,8 +296,15 @@ static void follow_speedup(Reader *reader, Layout *layout, char **cells) {
     bool first = fabs(speedup.value - ratio) < slack;
     if (first == (fabs(speedup.value - 1 / ratio) < slack))
         return;
-    pair[!first]->role = ROLE_BEFORE, pair[first]->role = ROLE_AFTER;
-    reader_warn(reader, "sides", "the speed-up shows '%s' to be before", pair[!first]->title);
+    Column *old = pair[!first], *new = pair[first];
+    if (old->role == ROLE_BEFORE && new->role == ROLE_AFTER && old->clock != CLOCK_RATE) {
+        old->timely = new->timely = true;
+        old->clock = new->clock = CLOCK_WALL;
+    } else if (!old->role && !new->role && !figures[0].bare && !figures[1].bare &&
+               !reader->hints->sides) {
+        old->role = ROLE_BEFORE, new->role = ROLE_AFTER;
+        reader_warn(reader, "sides", "the speed-up shows '%s' to be before", old->title);
+    }
 }
 
 static bool read_delimited(Draft *draft, const char *line, const char *below, char delimiter,
@@ -327,11 +337,10 @@ static bool read_delimited(Draft *draft, const char *line, const char *below, ch
             add_column(layout, column);
         roles |= column.role;
     }
-    if (!roles && !layout->arrows) {
+    if (!roles && !layout->arrows)
         follow_units(layout, cells);
-        if (!draft->reader->hints->sides)
-            follow_speedup(draft->reader, layout, cells);
-    }
+    if (!layout->arrows)
+        follow_speedup(draft->reader, layout, cells);
     layout->repeatable = nanobench || strchr(",;\t", delimiter) || layout->position[COLUMN_CALLS];
     choose_times(draft, layout);
     /* hyperfine's CSV is in seconds, and does not say so. */

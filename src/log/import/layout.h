@@ -28,6 +28,7 @@ typedef struct {
     Role role;
     Clock clock;
     Unit unit;
+    bool timely;       /* its figures are times, even with no unit */
     const char *above; /* its cell in the last row */
 } Column;
 

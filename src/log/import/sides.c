@@ -210,7 +210,6 @@ static Role split_name(Draft *draft, const char **name) {
     Role role = labelled ? side_named(hints, *name)
                          : (Role)(!g_str_equal(old, *name) * ROLE_BEFORE +
                                   !g_str_equal(new, *name) * ROLE_AFTER);
-
     const char *rest = labelled ? subject : g_strstrip(role == ROLE_BEFORE ? old : new);
     rest += strspn(rest, ", ");
     *name = draft_intern(draft, *rest ? rest : "time");
