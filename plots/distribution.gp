@@ -7,7 +7,7 @@
 
 axis_title = "time relative to the before median (log scale)"
 footnote = "CV: standard deviation ÷ mean. Marks that would overlap are stacked. " . \
-    (pairs_width ? "Drift moves both sides of a round, so verdicts rest on the right-hand panel. " . \
+    (pairs_width ? "Verdicts rest on the right-hand panel, where drift cancels. " . \
     "Band: the margin. Line: 95% interval." : "Verdicts come from the intervals in the forest plot.")
 name_rise = 9
 striped = 1

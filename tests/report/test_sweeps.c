@@ -203,6 +203,8 @@ static void a_row_explains_what_seems_to_contradict_it(void **state) {
         {VERDICT_INCONCLUSIVE, 1015, 1.015, 0.01, 0.02,
          .note = "may be under 1%, too small to flag"},
         {VERDICT_INCONCLUSIVE, 950, 0.95, 0.02, 0.06, .note = "once corrected [-11.0%, +1.0%]"},
+        {VERDICT_INCONCLUSIVE, 1035, 1.035, 0.01, 0.03,
+         .note = "once corrected [+0.5%, +6.5%], so may be under 1%"},
         {VERDICT_INCONCLUSIVE, 1000, 1, 0.015, 0.03, .note = "once corrected [-3.0%, +3.0%]"},
         {VERDICT_INCONCLUSIVE, 1030, 1.03, 0.001, 0.002, .note = "too few rounds to confirm"},
         {VERDICT_INCONCLUSIVE, 1030, 1.03, 0.001, 0.002, .disputed = true,

@@ -8,7 +8,7 @@
 enum { MOST_MARKS = 20000, LEAST_MARKS = 80, MARK_PIXELS = 7, CROWD = 24 };
 
 /* In pixels. */
-enum { COLUMNS = 140, PAIRS = 300, PAIRS_GAP = 26, PAIRS_TIC_SPACING = 46 };
+enum { COLUMNS = 140, PAIRS = 300, PAIRS_GAP = 26, PAIRS_TIC_SPACING = 54 };
 
 static const Summary *side_of(const Result *result, int after) {
     return after ? &result->after : &result->before;

@@ -46,7 +46,10 @@ Text note_interval(const Result *result) {
     if (!looks_same && !clears(low, high, half))
         return format_text("may be under %g%%, too small to flag", 50 * result->margin);
     Text corrected = format_interval(result->corrected_low, result->corrected_high);
-    return format_text("once corrected %s", corrected.text);
+    bool signed_still = clears(result->corrected_low, result->corrected_high, 1);
+    return format_text(
+        "once corrected %s%s", corrected.text,
+        signed_still ? format_text(", so may be under %g%%", 50 * result->margin).text : "");
 }
 
 Text note_times(const Comparison *comparison, const Result *result) {
