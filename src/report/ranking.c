@@ -97,6 +97,8 @@ static void add_candidates(Document *document, const Ranking *ranking) {
         const Candidate *candidate = &ranking->candidates[i];
         Text counts[PLACE_COUNT], mean = phrase_mean(candidate->geometric_mean, candidate->mean_low,
                                                      candidate->mean_high);
+        if (candidate->places[PLACE_BEST] == ranking->decided)
+            mean = format_change(candidate->geometric_mean);
         const char *cells[G_N_ELEMENTS(columns)] = {candidate->name, [1 + PLACE_COUNT] = mean.text};
         for (Place place = 0; place < PLACE_COUNT; place++) {
             counts[place] = format_text("%u", candidate->places[place]);
