@@ -2,7 +2,9 @@
  *
  * Both terms are positive, so relative errors do not grow in the sum. A root from a hardware
  * estimate and one Newton step is within 4 ulps, and three roundings follow it: the tolerance is
- * 6 ulps. An estimate alone is off by hundreds. */
+ * 6 ulps. An estimate alone is off by hundreds.
+ *
+ * The greatest b is outside the domain: its term overflows, and would meet the -∞ of a = -0. */
 #include "algebraic/op.h"
 #include "tensor/contract.h"
 
@@ -27,7 +29,10 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
 
 ABBA_OPERATOR(.name = "algebraic", .summary = "1 / sqrt(a) + sqrt(b) * b^2",
               .parameters = MATRIX_PARAMETERS,
-              .buffers = {{"a", ABBA_INPUT, ABBA_F32, 0.001, 4},
-                          {"b", ABBA_INPUT, ABBA_F32, 0.001, 2},
+              .buffers = {{.name = "a", .low = 0.001, .high = 4, .domain = ABBA_ANY_VALUE},
+                          {.name = "b",
+                           .low = 0.001,
+                           .high = 2,
+                           .domain = ABBA_ANY_VALUE & ~ABBA_EXTREMES},
                           FLOAT_OUTPUT},
               .describe = describe, .reference = reference);

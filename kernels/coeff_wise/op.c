@@ -26,5 +26,5 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
 }
 
 ABBA_OPERATOR(.name = "coeff_wise", .summary = "3.14 a + 2.7 b", .parameters = MATRIX_PARAMETERS,
-              .buffers = {SIGNED_INPUT("a"), SIGNED_INPUT("b"), FLOAT_OUTPUT}, .describe = describe,
+              .buffers = {SUMMED_INPUT("a"), SUMMED_INPUT("b"), FLOAT_OUTPUT}, .describe = describe,
               .reference = reference);

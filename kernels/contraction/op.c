@@ -42,5 +42,7 @@ ABBA_OPERATOR(.name = "contraction", .summary = "the product of an m × k and a 
               .parameters = {{.name = "m", .min = 1, .largest_in_a_check = 150},
                              {.name = "k", .min = 1},
                              {.name = "n", .min = 1}},
-              .buffers = {{.name = "a"}, {.name = "b"}, {.name = "out", .role = ABBA_OUTPUT}},
+              .buffers = {PRODUCTS_INPUT("a"),
+                          PRODUCTS_INPUT("b"),
+                          {.name = "out", .role = ABBA_OUTPUT}},
               .describe = describe, .reference = reference, .fill = products_fill);

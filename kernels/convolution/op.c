@@ -49,7 +49,7 @@ ABBA_OPERATOR(.name = "convolution", .summary = "a p × q kernel slid over a mat
                              {.name = "cols", .min = 1},
                              {.name = "p", .min = 1, .largest_in_a_check = 20},
                              {.name = "q", .min = 1, .largest_in_a_check = 12}},
-              .buffers = {{.name = "input"},
-                          {.name = "kernel"},
+              .buffers = {PRODUCTS_INPUT("input"),
+                          PRODUCTS_INPUT("kernel"),
                           {.name = "out", .role = ABBA_OUTPUT}},
               .describe = describe, .reference = reference, .fill = products_fill);

@@ -16,5 +16,5 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
 }
 
 ABBA_OPERATOR(.name = "full_reduction", .summary = "the sum of a matrix",
-              .parameters = MATRIX_PARAMETERS, .buffers = {SIGNED_INPUT("a"), FLOAT_OUTPUT},
+              .parameters = MATRIX_PARAMETERS, .buffers = {SUMMED_INPUT("a"), FLOAT_OUTPUT},
               .describe = describe, .reference = reference);

@@ -5,7 +5,7 @@
 #include "resize/geometry.h"
 #include "support/kernel.h"
 
-#define RESIZE_SIGNATURE                                                            \
+#define RESIZE_SIGNATURE(values)                                                    \
     .parameters =                                                                   \
         {                                                                           \
             {.name = "n", .min = 1, .default_value = "1", .largest_in_a_check = 3}, \
@@ -18,7 +18,7 @@
              .choices = "default,align_corners,half_pixel",                         \
              .default_value = "default"},                                           \
     },                                                                              \
-    .buffers = {{.name = "input", .role = ABBA_INPUT}, {.name = "output", .role = ABBA_OUTPUT}}
+    .buffers = {{.name = "input", .domain = (values)}, {.name = "output", .role = ABBA_OUTPUT}}
 
 /* resize_nearest_taps or resize_bilinear_taps. */
 typedef ResizeTaps (*ResizeRule)(ResizeAxis axis, int64_t position);

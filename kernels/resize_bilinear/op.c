@@ -26,5 +26,7 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
                      tolerance);
 }
 
+/* b - a has no meaning for infinities, and overflows for the extremes. */
 ABBA_OPERATOR(.name = "resize_bilinear", .summary = "resize NHWC images, mixing four pixels",
-              RESIZE_SIGNATURE, .describe = describe, .reference = reference);
+              RESIZE_SIGNATURE(ABBA_ANY_VALUE & ~(ABBA_INFINITIES | ABBA_EXTREMES)),
+              .describe = describe, .reference = reference);

@@ -15,4 +15,4 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
 }
 
 ABBA_OPERATOR(.name = "resize_nearest", .summary = "resize NHWC images, taking the nearest pixel",
-              RESIZE_SIGNATURE, .describe = describe, .reference = reference);
+              RESIZE_SIGNATURE(ABBA_ANY_VALUE), .describe = describe, .reference = reference);

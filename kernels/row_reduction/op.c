@@ -17,5 +17,5 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
 }
 
 ABBA_OPERATOR(.name = "row_reduction", .summary = "the sum of each column",
-              .parameters = MATRIX_PARAMETERS, .buffers = {SIGNED_INPUT("a"), FLOAT_OUTPUT},
+              .parameters = MATRIX_PARAMETERS, .buffers = {SUMMED_INPUT("a"), FLOAT_OUTPUT},
               .describe = describe, .reference = reference);

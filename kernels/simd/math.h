@@ -1,5 +1,5 @@
 /* vec_exp(x), vec_log(x) and vec_reciprocal_sqrt(x). They take every float: subnormals, zeros,
- * infinities and NaNs give what the C library gives. docs/operators.md has their errors. */
+ * infinities and NaNs give what the C library gives. docs/kernels.md has their errors. */
 #ifndef KERNELS_SIMD_MATH_H
 #define KERNELS_SIMD_MATH_H
 

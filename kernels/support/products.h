@@ -1,11 +1,15 @@
 /* The inputs, reference and tolerance of operators whose every output is a sum of products.
- * docs/dense.md gives the argument for the tolerance. */
+ * docs/kernels.md gives the argument for the tolerance. */
 #ifndef KERNELS_SUPPORT_PRODUCTS_H
 #define KERNELS_SUPPORT_PRODUCTS_H
 
 #include <abba.h>
 #include <float.h>
 #include <math.h>
+
+/* The extremes are left out, since which products overflow depends on the order of the sum. */
+#define PRODUCTS_INPUT(key) \
+    { .name = (key), .domain = ABBA_ANY_VALUE & ~ABBA_EXTREMES }
 
 /* A `fill` hook: random signs, and magnitudes uniform in [0.5, 1). No product is under 0.25, so
  * none can go missing unseen, and the signs make a misplaced factor as visible. */
@@ -58,8 +62,10 @@ static inline void products_reference(const abba_call *call, ProductsOfColumn ad
         done += run;
     }
     double fraction = products_tolerance(call->layout.reference_cost);
+    /* A product that underflows is off by up to half of the least subnormal, whatever its size. */
+    double underflow = (double)call->layout.reference_cost * FLT_TRUE_MIN / 2;
     for (int64_t i = 0; i < count; i++)
-        tolerance[i] *= fraction;
+        tolerance[i] = tolerance[i] * fraction + underflow;
 }
 
 #endif

@@ -10,8 +10,11 @@
 #define MATRIX_PARAMETERS \
     { MATRIX_EXTENT("rows", 1), MATRIX_EXTENT("cols", 1) }
 
+/* One that is only moved, and one that goes into sums, where the extremes would overflow. */
 #define SIGNED_INPUT(key) \
-    { .name = (key), .low = -1, .high = 1 }
+    { .name = (key), .low = -1, .high = 1, .domain = ABBA_ANY_VALUE }
+#define SUMMED_INPUT(key) \
+    { .name = (key), .low = -1, .high = 1, .domain = ABBA_ANY_VALUE & ~ABBA_EXTREMES }
 #define FLOAT_OUTPUT \
     { .name = "out", .role = ABBA_OUTPUT }
 

@@ -26,7 +26,7 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
 
 ABBA_OPERATOR(.name = "transcendental", .summary = "exp(a) + ln(b)",
               .parameters = MATRIX_PARAMETERS,
-              .buffers = {{"a", ABBA_INPUT, ABBA_F32, -2, 2},
-                          {"b", ABBA_INPUT, ABBA_F32, 0.001, 8},
+              .buffers = {{.name = "a", .low = -2, .high = 2, .domain = ABBA_ANY_VALUE},
+                          {.name = "b", .low = 0.001, .high = 8, .domain = ABBA_ANY_VALUE},
                           FLOAT_OUTPUT},
               .describe = describe, .reference = reference);

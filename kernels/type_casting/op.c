@@ -18,5 +18,10 @@ static void reference(const abba_call *call, int buffer, int64_t first, int64_t 
 
 ABBA_OPERATOR(.name = "type_casting", .summary = "int32 to float32",
               .parameters = MATRIX_PARAMETERS,
-              .buffers = {{"a", ABBA_INPUT, ABBA_I32, INT32_MIN, INT32_MAX}, FLOAT_OUTPUT},
+              .buffers = {{.name = "a",
+                           .type = ABBA_I32,
+                           .low = INT32_MIN,
+                           .high = INT32_MAX,
+                           .domain = ABBA_ANY_VALUE},
+                          FLOAT_OUTPUT},
               .describe = describe, .reference = reference);

@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "judge/paired.h"
+#include "measure/shrink.h"
 #include "report/write/escape.h"
 #include "system/terminal.h"
 
@@ -74,6 +75,9 @@ static const Flag flags[] = {
     FLAG("against", TEXT, "NAME,...", "Only these yardsticks (default: all)"),
     FLAG("version", TEXT, "NAME", "Only this version"),
     FLAG("shapes", COUNT, "N", "Random shapes for each version (default 60)", 1, G_MAXINT),
+    FLAG("values", TEXT, "KIND,...",
+         "Try these, even on an undeclared domain: all, none or some of " VALUE_NAMES),
+    FLAG("replay", TEXT, "DRAW", "Only this case and draw, as a failed check printed them"),
     FLAG("plant", TEXT, "PERCENTS", "Slowdowns to plant (default 0,1,2,5,10)"),
     FLAG("every", COUNT, "N", "Put all the planted work in one slice of N", 1, G_MAXINT),
     FLAG("passes", COUNT, "N", "Trials of each case at each size (default 3)", 1, G_MAXINT),

@@ -1,8 +1,57 @@
 #include "measure/check.h"
 
-#include "side/worker_process.h"
+#include "measure/data_files.h"
+#include "measure/shrink.h"
 #include "system/host.h"
 #include "system/terminal.h"
+
+static void tell(const Check *check, Outcome outcome, const char *name, const char *detail) {
+    check->tell(check->context, &(Checked){outcome, name, detail, .by_name = false});
+}
+
+/* The caller frees it. */
+static Job *new_job(const Check *check, const Target *target, JobKind kind, const char *name) {
+    Job job = {.kind = kind,
+               .side_count = 1,
+               .sides = {target->job_side},
+               .order_seed = abba_random(check->plan->seed, g_str_hash(name)),
+               .caches = host_caches(),
+               .shapes = check->shapes,
+               .values_named = check->values_named,
+               .values = check->values};
+    g_strlcpy(job.device, target->device, sizeof job.device);
+    return g_memdup2(&job, sizeof job);
+}
+
+static void tell_draw(const Check *check, const char *name, const Job *job, const Answer *answer) {
+    g_autofree char *detail =
+        g_strdup_printf("%s (%s, %s)", answer->reason, answer->shape, answer->setting);
+    g_autofree char *replay = draw_format(job);
+    check->tell(check->context,
+                &(Checked){OUTCOME_FAILED, name, detail, job->device, replay, answer->inputs,
+                           job->sides[0].version, job->sides[0].isa, false});
+}
+
+/* `detail` stands if no draw fails by itself, as where a kernel keeps state from call to call. */
+static void tell_failure(const Check *check, const char *name, Job *job, const char *detail) {
+    g_autofree Answer *least = g_new(Answer, 1);
+    job->kind = JOB_DRAW;
+    progress("shrinking the failure of %s", name);
+    if (job->draw.threads && shrink_failure(job, check->plan->timeout, least))
+        tell_draw(check, name, job, least);
+    else
+        check->tell(check->context,
+                    &(Checked){OUTCOME_FAILED, name, detail, job->device, .by_name = true});
+}
+
+static void tell_failed_job(const Check *check, const char *name, Job *job, const Answer *answer) {
+    g_autofree char *detail = *answer->shape ? g_strdup_printf("%s (%s, %s)", answer->reason,
+                                                               answer->shape, answer->setting)
+                                             : g_strdup(answer->reason);
+    g_strlcpy(job->case_text, answer->shape, sizeof job->case_text);
+    job->draw = answer->draw;
+    tell_failure(check, name, job, detail);
+}
 
 static bool check_version(const Check *check, const Target *target, Worker *worker, const char *op,
                           const CatalogVersion *version, GError **error) {
@@ -12,34 +61,27 @@ static bool check_version(const Check *check, const Target *target, Worker *work
         return true;
     if (check->isa && *version->isa && !g_str_equal(check->isa, version->isa))
         return true;
-    Job job = {.kind = JOB_SHAPES,
-               .side_count = 1,
-               .sides = {target->job_side},
-               .input_seed = check->plan->seed,
-               .order_seed = abba_random(check->plan->seed, g_str_hash(name)),
-               .caches = host_caches(),
-               .shapes = check->shapes};
-    g_strlcpy(job.case_text, op, sizeof job.case_text);
-    g_strlcpy(job.device, target->device, sizeof job.device);
-    g_strlcpy(job.sides[0].version, version->name, NAME_SIZE);
-    g_strlcpy(job.sides[0].isa, version->isa, NAME_SIZE);
+    g_autofree Job *job = new_job(check, target, JOB_SHAPES, name);
+    g_strlcpy(job->case_text, op, sizeof job->case_text);
+    g_strlcpy(job->sides[0].version, version->name, NAME_SIZE);
+    g_strlcpy(job->sides[0].isa, version->isa, NAME_SIZE);
     progress("checking %s", name);
-    const Exchange *reply = worker_run(worker, &job, error);
+    const Exchange *reply = worker_run(worker, job, error);
     if (!reply)
         return false;
     const Answer *answer = &reply->answer;
-    g_autofree char *passed = g_strdup_printf("%d shapes%s", answer->shapes_checked,
-                                              (version->flags & ABBA_COMPUTES_NOTHING) &&
-                                                      (version->flags & ABBA_YARDSTICK)
-                                                  ? ", bounds only"
-                                                  : "");
-    g_autofree char *failed = g_strdup_printf("%s (%s)", answer->reason, answer->shape);
+    g_autoptr(GString) passed = g_string_new(NULL);
+    g_string_printf(passed, "%d shapes", answer->shapes_checked);
+    if (answer->specials_checked)
+        g_string_append_printf(passed, ", and %d with special values", answer->specials_checked);
+    if ((version->flags & ABBA_COMPUTES_NOTHING) && (version->flags & ABBA_YARDSTICK))
+        g_string_append(passed, ", bounds only");
     if (answer->status == STATUS_SKIPPED)
-        check->tell(check->context, OUTCOME_SKIPPED, name, answer->reason);
+        tell(check, OUTCOME_SKIPPED, name, answer->reason);
     else if (answer->status == STATUS_OK)
-        check->tell(check->context, OUTCOME_TIMED, name, passed);
+        tell(check, OUTCOME_TIMED, name, passed->str);
     else
-        check->tell(check->context, OUTCOME_FAILED, name, failed);
+        tell_failed_job(check, name, job, answer);
     return true;
 }
 
@@ -47,7 +89,7 @@ static bool check_shapes(const Check *check, const LiveSide *side, const Target 
                          GError **error) {
     const Catalog *catalog = target->catalog;
     if (target_absent(target)) {
-        check->tell(check->context, OUTCOME_SKIPPED, target->device, target_absent(target));
+        tell(check, OUTCOME_SKIPPED, target->device, target_absent(target));
         return true;
     }
     g_autoptr(Worker) worker = worker_new(check->plan->timeout);
@@ -64,7 +106,40 @@ static bool check_shapes(const Check *check, const LiveSide *side, const Target 
     }
     const char *fault = worker_finish(worker);
     if (fault)
-        check->tell(check->context, OUTCOME_FAILED, "at exit", fault);
+        tell(check, OUTCOME_FAILED, "at exit", fault);
+    return true;
+}
+
+/* Takes a case of the suite on from what its ordinary check came to. */
+static bool finish_case(const Check *check, const Target *target, const Case *item,
+                        const Benchmark *benchmark, GError **error) {
+    const char *name = benchmark->name;
+    g_autofree Job *job = new_job(check, target, JOB_SPECIALS, name);
+    job_set_case(job, check->plan->suite, item);
+    job->sides[0].threads = item->threads ?: job->sides[0].threads;
+    if (benchmark->outcome == OUTCOME_SKIPPED) {
+        tell(check, OUTCOME_SKIPPED, name, benchmark->reason);
+        return true;
+    }
+    if (benchmark->outcome == OUTCOME_FAILED) {
+        job->draw = (Draw){(uint32_t)job->order_seed, .threads = (uint32_t)job->sides[0].threads};
+        tell_failure(check, name, job, benchmark->reason);
+        return true;
+    }
+    g_autoptr(Worker) worker = worker_new(check->plan->timeout);
+    const Exchange *reply = worker_run(worker, job, error);
+    if (!reply)
+        return false;
+    const Answer *answer = &reply->answer;
+    g_autofree char *passed =
+        g_strdup_printf("also on %d draws of special values", answer->specials_checked);
+    if (answer->status == STATUS_FAILED)
+        tell_failed_job(check, name, job, answer);
+    else
+        tell(check, OUTCOME_TIMED, name,
+             answer->status != STATUS_OK ? answer->reason
+             : answer->specials_checked  ? passed
+                                         : "");
     return true;
 }
 
@@ -72,20 +147,44 @@ static bool check_suite(const Check *check, const LiveSide *side, GError **error
     Plan plan = *check->plan;
     plan.check_only = true;
     g_autoptr(Record) record = measure(&plan, NULL, side, error);
-    const GPtrArray *benchmarks = record ? record_side(record, 0)->benchmarks : NULL;
-    for (guint i = 0; benchmarks && i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
-        check->tell(check->context, benchmark->outcome, benchmark->name,
-                    benchmark->reason ? benchmark->reason : "");
+    for (guint i = 0; record && i < plan.cases->len * side->target_count; i++) {
+        const Target *target = &side->targets[i / plan.cases->len];
+        const Case *item = plan.cases->pdata[i % plan.cases->len];
+        g_autofree char *name = case_name(item, target->device);
+        if (!finish_case(check, target, item, side_find(stored_side(record), name), error))
+            return false;
     }
     return record;
 }
 
+/* A suite gives it only the folder of its files. */
+static bool replay(const Check *check, const Target *target, GError **error) {
+    const Plan *plan = check->plan;
+    g_autofree Job *job = new_job(check, target, JOB_DRAW, "");
+    if (plan->suite)
+        job_set_case(job, plan->suite, plan->cases->pdata[0]);
+    g_autoptr(Worker) worker = worker_new(plan->timeout);
+    const Exchange *reply =
+        draw_parse(check->replay, job, error) ? worker_run(worker, job, error) : NULL;
+    if (!reply)
+        return false;
+    const Answer *answer = &reply->answer;
+    g_autofree char *name = g_strdelimit(g_strdup(job->case_text), " ", '/');
+    if (answer->status == STATUS_FAILED)
+        tell_draw(check, name, job, answer);
+    else if (answer->status == STATUS_OK)
+        tell(check, OUTCOME_TIMED, name, answer->setting);
+    else
+        tell(check, OUTCOME_SKIPPED, name, answer->reason);
+    return true;
+}
+
 bool check_side(const Check *check, const LiveSide *side, GError **error) {
-    if (check->plan->suite)
+    if (check->plan->suite && !check->replay)
         return check_suite(check, side, error);
     for (int i = 0; i < side->target_count; i++)
-        if (!check_shapes(check, side, &side->targets[i], error))
+        if (!(check->replay ? replay(check, &side->targets[i], error)
+                            : check_shapes(check, side, &side->targets[i], error)))
             return false;
     return true;
 }

@@ -4,17 +4,30 @@
 
 #include "measure/measure.h"
 
+/* What a check came to. It owns nothing. */
+typedef struct {
+    Outcome outcome; /* OUTCOME_TIMED is a pass */
+    const char *name, *detail;
+    const char *device;
+    /* Of a failure that one draw gives again; otherwise NULL. The last two may be empty. */
+    const char *replay, *inputs, *version, *isa;
+    bool by_name; /* of any other failure: a check of this name, with this seed, gives it again */
+} Checked;
+
 typedef struct {
     const Plan *plan;
     const char *isa; /* only this one, or NULL for all */
     int shapes;
-    /* Hears each result as it comes. OUTCOME_TIMED is a pass. */
-    void (*tell)(void *context, Outcome outcome, const char *name, const char *detail);
+    bool values_named; /* see Job */
+    unsigned values;
+    const char *replay; /* only this draw, or NULL */
+    /* Hears each result as it comes. */
+    void (*tell)(void *context, const Checked *checked);
     void *context;
 } Check;
 
 /* The side at the plan's cases or, with no suite, each version that the plan's filter takes at
- * random shapes. False if the check could not be made. */
+ * random shapes. A failure is shrunk before it is told. False if the check could not be made. */
 bool check_side(const Check *check, const LiveSide *side, GError **error);
 
 #endif

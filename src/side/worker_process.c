@@ -73,7 +73,8 @@ static bool start(Worker *worker, const Job *job, GError **error) {
     g_autofree char *program = worker_program();
     g_autofree char *threads = g_strdup_printf(
         "OMP_NUM_THREADS=%d", MAX(job->sides[0].threads, job->sides[job->side_count - 1].threads));
-    const char *policy = job->kind == JOB_SHAPES ? "OMP_WAIT_POLICY=passive" : NULL;
+    const char *policy =
+        job->kind >= JOB_SHAPES && job->kind <= JOB_DRAW ? "OMP_WAIT_POLICY=passive" : NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, threads, "OMP_DYNAMIC=false", policy, NULL);
     g_strv_builder_addv(builder, (const char **)(worker->settings ?: (char *[]){NULL}));
@@ -143,6 +144,7 @@ const Exchange *worker_run(Worker *worker, const Job *job, GError **error) {
         return NULL;
     }
     shared->answer.reason[TEXT_SIZE - 1] = shared->answer.shape[TEXT_SIZE - 1] = '\0';
+    shared->answer.setting[TEXT_SIZE - 1] = shared->answer.inputs[TEXT_SIZE - 1] = '\0';
     if (worker->died)
         explain_death(worker);
     else if (shared->answer.status == STATUS_FAILED)
@@ -152,6 +154,10 @@ const Exchange *worker_run(Worker *worker, const Job *job, GError **error) {
 
 bool worker_died(const Worker *worker) {
     return worker->died;
+}
+
+bool worker_timed_out(const Worker *worker) {
+    return worker->died && worker->process.ending == ENDING_TIMED_OUT;
 }
 
 const char *worker_finish(Worker *worker) {

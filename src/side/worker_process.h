@@ -29,6 +29,7 @@ const Exchange *worker_run(Worker *worker, const Job *job, GError **error);
 
 /* Whether the last job failed by a crash, an exit or a hang, and not by an answer. */
 bool worker_died(const Worker *worker);
+bool worker_timed_out(const Worker *worker);
 
 /* Ends the process at once, so that the next job gets a fresh one. */
 void worker_kill(Worker *worker);

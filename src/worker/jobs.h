@@ -9,6 +9,8 @@ void job_catalog(const Job *job, const Library *libraries);
 void job_describe(const Job *job, const Library *libraries);
 void job_shapes(const Job *job, const Library *libraries);
 void job_profile(const Job *job, const Library *libraries);
+void job_specials(const Job *job, const Library *libraries);
+void job_draw(const Job *job, const Library *libraries);
 void job_round(const Job *job, const Library *libraries); /* JOB_VERIFY too */
 
 #endif

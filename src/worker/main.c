@@ -45,7 +45,8 @@ int main(int argc, char **argv) {
         return stopwatch_main();
     static void (*const jobs[])(const Job *, const Library *) = {
         [JOB_CATALOG] = job_catalog, [JOB_DESCRIBE] = job_describe, [JOB_SHAPES] = job_shapes,
-        [JOB_VERIFY] = job_round,    [JOB_ROUND] = job_round,       [JOB_PROFILE] = job_profile,
+        [JOB_VERIFY] = job_round,    [JOB_ROUND] = job_round,       [JOB_SPECIALS] = job_specials,
+        [JOB_DRAW] = job_draw,       [JOB_PROFILE] = job_profile,
     };
     exchange = mmap(NULL, sizeof *exchange, PROT_READ | PROT_WRITE, MAP_SHARED, EXCHANGE_FD, 0);
     if (exchange == MAP_FAILED) {

@@ -23,6 +23,8 @@ typedef struct {
     bool references_differ;
     uint64_t pieces;
     uint64_t digest, passed[2]; /* of the latest values; of what each side last passed with, or 0 */
+    OutputError errors[2];      /* of those, against the references */
+    OutputError model_error;    /* of the latest values */
 } Output;
 
 /* A check of any number of calls, all on the same inputs. */

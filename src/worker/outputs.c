@@ -38,11 +38,12 @@ static void ask_reference(const Output *output, int contract, Piece piece, Deman
         output_weigh(output, contract, rigour_of(demand->expected[i], demand->tolerance[i]));
 }
 
-static bool meets(const Output *output, Piece piece, const Demand *demand, const char *advice) {
+static bool meets(Output *output, int side, Piece piece, const Demand *demand, const char *advice) {
     const abba_buffer *declared = output->declared;
     const char *values = output_values(output, piece.first);
     abba_type type = declared->type;
     int64_t parts = element_parts(declared);
+    OutputError error = {true, output->errors[side].largest, output->errors[side].share};
     bool wide = type == ABBA_I64 || type == ABBA_U64;
     for (int64_t i = 0; i < piece.count * parts; i++) {
         double value = type_value(type, values, i), expected = demand->expected[i];
@@ -50,15 +51,20 @@ static bool meets(const Output *output, Piece piece, const Demand *demand, const
             return answer_fail("%s[%" PRId64 "] is beyond the 53 bits that a reference's doubles "
                                "hold: use .model",
                                declared->name, piece.first + i);
-        if (is_within(value, expected, demand->tolerance[i]))
+        double tolerance = demand->tolerance[i];
+        error_add(&error, fabs(value - expected), tolerance);
+        if (is_within(value, expected, tolerance)
+                ? value != 0 || !is_wrong_zero(declared, value, expected, tolerance)
+                : is_out_of_range(type, value, expected, tolerance))
             continue;
         if (!poison_absent_at(output, piece.first + i / parts))
             return false;
         if (!isnan(value) || !isnan(expected))
             return tolerance_exceeded(declared, piece.first * parts + i,
                                       type_exact(type, values, i), "the reference", expected,
-                                      demand->tolerance[i], advice);
+                                      tolerance, advice);
     }
+    output->errors[side] = error;
     return true;
 }
 
@@ -114,17 +120,17 @@ static bool match_references(Output *output, int side, Piece piece, bool landmar
     size_t bytes = (size_t)(piece.count * element_parts(output->declared)) * sizeof(double);
     if (!output->references_differ && !landmark && output->pieces++ % ONE_IN != 0) {
         ask_reference(output, 0, piece, &other);
-        return meets(output, piece, &other, "");
+        return meets(output, side, piece, &other, "");
     }
     ask_reference(output, side, piece, &own);
     ask_reference(output, !side, piece, &other);
-    if (!meets(output, piece, &own, ""))
+    if (!meets(output, side, piece, &own, ""))
         return false;
     if (!memcmp(own.expected, other.expected, bytes) &&
         !memcmp(own.tolerance, other.tolerance, bytes))
         return true;
     output->references_differ = true;
-    return meets(output, piece, &other, advice_for(!side, side));
+    return meets(output, side, piece, &other, advice_for(!side, side));
 }
 
 /* A side's own operator comes first, so that advice on the other's is given only where it helps. */
@@ -146,7 +152,7 @@ static bool check_piece(Output *output, const Contestant *contestant, Piece piec
                     match_other_side(output, side, contract, piece);
         } else if (contracts[contract].op->reference && (!turn || !trial->own_checks)) {
             ask_reference(output, contract, piece, &demand);
-            right = meets(output, piece, &demand, advice_for(contract, side));
+            right = meets(output, side, piece, &demand, advice_for(contract, side));
         }
     }
     return right;
@@ -187,9 +193,12 @@ static bool check(Output *output, const Contestant *contestant) {
     int side = contestant->side;
     if (!take_length(output, contestant) || !fetch(output))
         return false;
-    if (output->digest == output->passed[side] ||
-        (output->digest == output->passed[!side] && !output->trial->own_checks))
+    if (output->digest == output->passed[side])
         return true;
+    if (output->digest == output->passed[!side] && !output->trial->own_checks) {
+        output->errors[side] = output->errors[!side];
+        return true;
+    }
     output->kept_side = output->kept_side == NO_SIDE ? side : output->kept_side;
     output->kept_length = output->kept_side == side ? output->length : output->kept_length;
     for (int i = 0; i < output->ranges.count; i++) {
@@ -291,6 +300,14 @@ bool outputs_check(Outputs *outputs, const Contestant *contestant) {
         if (!whole_checks_apply(outputs, contestant->side ^ turn, contestant->side))
             return false;
     return true;
+}
+
+void outputs_note_error(const Outputs *outputs, const Contestant *contestant) {
+    for (int i = 0; contestant->computes && i < outputs->count; i++) {
+        error_join(&exchange->answer.errors[contestant->side],
+                   outputs->each[i].errors[contestant->side]);
+        error_join(&exchange->answer.errors[contestant->side], outputs->each[i].model_error);
+    }
 }
 
 void outputs_note_unchecked(const Trial *trial) {

@@ -15,6 +15,9 @@ void outputs_end(Outputs *outputs);
 bool outputs_poison(Outputs *outputs);
 bool outputs_check(Outputs *outputs, const Contestant *contestant);
 
+/* Adds to the answer how far off the side was in the check that it has just passed. */
+void outputs_note_error(const Outputs *outputs, const Contestant *contestant);
+
 /* The next side is not compared with any that was checked before. */
 void outputs_forget(Outputs *outputs);
 

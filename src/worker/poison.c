@@ -7,14 +7,19 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
-enum { BLOCK_WORDS = 2048 };
+enum { BLOCK_WORDS = 2048, ALL_ONES = 0xff };
 
-/* All ones is a NaN that no arithmetic makes. Any integer can be right, so theirs changes. */
+/* All ones is a NaN that no arithmetic makes. Any integer can be right, so theirs changes. Special
+ * values make any NaN right, even a vector comparison's mask, so with them the poison is a number.
+ */
 bool poison_spread(Output *output) {
     static int turn;
     const Buffers *buffers = &output->trial->buffers;
     size_t size = element_size(output->declared);
-    output->poison = type_is_float(output->declared->type) ? 0xff : turn++ % 2 ? 0xa5 : 0x5a;
+    if (type_is_float(output->declared->type))
+        output->poison = tolerance_expects_specials() ? 0x5a : ALL_ONES;
+    else
+        output->poison = turn++ % 2 ? 0xa5 : 0x5a;
     if (output->whole)
         return buffers_set(buffers, output->index, 0, buffers->each[output->index].bytes,
                            output->poison);
@@ -70,7 +75,7 @@ static void search_piece(void *context, int64_t first, int64_t count) {
 }
 
 bool poison_absent(const Output *output, int64_t first, int64_t count) {
-    if (output->poison == NO_POISON || !type_is_float(output->declared->type))
+    if (output->poison != ALL_ONES)
         return true;
     Search search = {output, first, first + count};
     parallel_pass(count, search_piece, &search);

@@ -18,6 +18,8 @@ typedef enum {
     JOB_CATALOG,  /* list one side's build facts, operators and versions in `lines` */
     JOB_DESCRIBE, /* validate the case on one side, and give its work and size */
     JOB_SHAPES,   /* check one side at random shapes; the case is just the operator's name */
+    JOB_SPECIALS, /* check one side at the case, on special values */
+    JOB_DRAW,     /* check one side at the case, on one draw; an invalid case is skipped */
     JOB_VERIFY,   /* check the case on each side */
     JOB_ROUND,    /* check the case on each side, then time them */
     JOB_PROFILE,  /* call the sides under the preloaded sampler */
@@ -38,6 +40,20 @@ typedef struct {
     int threads;
     Plant plant;
 } JobSide;
+
+/* All that one check of a case depends on, so that it can be shrunk and replayed. */
+typedef struct {
+    uint32_t seed, threads;
+    uint32_t placement, caches; /* each the number of a choice; caches 0 are the machine's */
+    uint32_t values;            /* special ones, as bits of a domain... */
+    uint32_t inputs;            /* ...in these inputs, one bit each... */
+    uint32_t one_in;            /* ...at one place in so many, or with 0, at one place... */
+    uint32_t first, count;      /* ...if that is in this stretch; with a count of 0, to the end */
+    uint32_t plain;             /* the inputs whose other values are all one constant */
+} Draw;
+
+/* What the bits of a domain are called, from the lowest. */
+#define VALUE_NAMES "zeros,subnormals,infinities,nans,extremes,cancellation"
 
 /* What the timed calls of a round work on. */
 typedef enum {
@@ -62,6 +78,10 @@ typedef struct {
         bool counts;    /* the sampler counts, and takes no samples */
         int first_side; /* what the sampler is to call the job's first */
     } profile;
+    Draw draw; /* for JOB_DRAW */
+    /* Only these special values are tried, but on every version and on undeclared domains too. */
+    bool values_named;
+    unsigned values;
     bool thorough; /* check all that can be afforded, not a small sample */
     bool cold;
     bool own_checks;     /* a side answers to its own operator only */
@@ -81,12 +101,22 @@ typedef enum {
     STATUS_OTHER_BUFFERS
 } Status;
 
+/* The furthest that a side's outputs were from a reference's or a model's, and the greatest share
+ * of a tolerance that they took. */
+typedef struct {
+    bool known;
+    double largest, share;
+} OutputError;
+
 typedef struct {
     Status status;
     int side; /* the side that is running, or that the status is about; or NO_SIDE */
     char reason[TEXT_SIZE];
-    char shape[TEXT_SIZE]; /* the case that JOB_SHAPES is at */
-    int shapes_checked;
+    /* The latest draw, with its case, its circumstances in words, and for JOB_DRAW its inputs. */
+    Draw draw;
+    char shape[TEXT_SIZE], setting[TEXT_SIZE], inputs[TEXT_SIZE];
+    int shapes_checked, specials_checked;
+    OutputError errors[2];
     abba_work work;
     int64_t buffer_bytes;
     int threads[2]; /* that OpenMP really gives each side; 0 if it does not use OpenMP */

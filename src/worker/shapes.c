@@ -2,8 +2,8 @@
 
 #include "worker/answer.h"
 #include "worker/case.h"
+#include "worker/draws.h"
 #include "worker/values.h"
-#include "worker/verify.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -142,40 +142,24 @@ static bool draw_small_case(Lots *lots, const abba_operator *op, char *text) {
     return answer_skip("no small random shape is valid for %s; check it on a suite", op->name);
 }
 
-static bool check_shape(const Job *job, const Library *libraries, Placement placement) {
-    Trial trial;
-    double ns[2];
-    bool right = trial_open(&trial, job, libraries, placement) &&
-                 verify(&trial, DEPTH_THOROUGH, job->order_seed, ns) &&
-                 verify(&trial, DEPTH_SAMPLE, ~job->order_seed, ns);
-    trial_close(&trial);
-    return right;
-}
-
+/* Special values come after every shape has passed without, so that the plainer fault shows. */
 void job_shapes(const Job *job, const Library *libraries) {
-    static const Placement placements[] = {PLACE_AT_END, PLACE_AT_START, PLACE_AT_END,
-                                           PLACE_ANYWHERE, PLACE_FOR_TIMING};
-    const abba_caches caches[] = {
-        job->caches, {64, 256, 1024}, {256, 2048, 8192}, {1024, 16384, 65536}};
     const abba_operator *op = case_operator(libraries, job->case_text);
     Answer *answer = &exchange->answer;
-    Lots lots = {.seed = job->order_seed};
     Job one = *job;
     if (!op || !can_draw(op))
         return;
-    for (int i = 0; i < job->shapes && draw_small_case(&lots, op, one.case_text); i++) {
-        one.sides[0].threads = 1 + i % 3;
-        one.caches = caches[i % 4];
-        one.input_seed = abba_random(job->input_seed, (uint64_t)i);
-        one.order_seed = abba_random(job->order_seed, (uint64_t)i);
-        answer->shape[0] = '\0';
-        append(answer->shape, sizeof answer->shape, "%s, %d threads, L1 of %" PRId64 " bytes",
-               one.case_text, one.sides[0].threads, one.caches.l1);
-        answer->status = STATUS_OK;
-        if (check_shape(&one, libraries, placements[i % 5]))
-            answer->shapes_checked++;
-        else if (!answer_is_skip(answer->status))
-            return;
+    for (int special = 0; special <= (answer->shapes_checked > 0); special++) {
+        Lots lots = {.seed = job->order_seed};
+        for (int i = 0; i < job->shapes && draw_small_case(&lots, op, one.case_text); i++) {
+            Draw draw = draw_ordinary(~job->order_seed, i);
+            if (special && !draw_special(&draw, &one, libraries, answer->specials_checked))
+                break;
+            if (draw_check(&one, libraries, draw))
+                ++*(special ? &answer->specials_checked : &answer->shapes_checked);
+            else if (!answer_is_skip(answer->status))
+                return;
+        }
     }
     /* A version may decline some shapes. It is skipped only if it declined them all. */
     if (answer->shapes_checked > 0)

@@ -16,6 +16,33 @@ static bool is_tolerant(const abba_buffer *declared) {
     return declared->absolute || declared->relative || declared->ulps;
 }
 
+static unsigned special_values;
+
+void tolerance_expect(unsigned values) {
+    special_values = values;
+}
+
+bool tolerance_expects_specials(void) {
+    return special_values;
+}
+
+bool is_out_of_range(abba_type type, double value, double expected, double tolerance) {
+    if (!special_values || !type_is_float(type))
+        return false;
+    int least = types[type].least_exponent;
+    double greatest = ldexp(2 - ldexp(1, 1 - types[type].digits), 1 - least);
+    if (isinf(value))
+        return copysign(1, value) * expected + tolerance > greatest;
+    return fabs(expected) < ldexp(1, least) &&
+           fabs(value - expected) <= tolerance + type_ulp(type, 0) * (tolerance > 0 ? 1 : 0.5);
+}
+
+bool is_wrong_zero(const abba_buffer *declared, double value, double expected, double tolerance) {
+    return (special_values & ABBA_SIGNED_ZEROS) && value == 0 && expected == 0 && tolerance == 0 &&
+           !signbit(value) != !signbit(expected) && type_is_float(declared->type) &&
+           !is_tolerant(declared);
+}
+
 static double declared_tolerance(const abba_buffer *declared, double magnitude) {
     return isfinite(magnitude) ? declared->absolute + declared->relative * magnitude +
                                      declared->ulps * type_ulp(declared->type, magnitude)
@@ -29,6 +56,9 @@ void tolerance_widen(const abba_buffer *declared, int64_t parts, const double *e
         tolerance[i] =
             fmax(tolerance[i], declared_tolerance(declared, hypot(expected[i], partner)));
     }
+    /* A relative tolerance of an infinity would let any number pass for it. */
+    for (int64_t i = 0; special_values && i < parts; i++)
+        tolerance[i] = isinf(expected[i]) ? 0 : tolerance[i];
 }
 
 bool tolerance_exceeded(const abba_buffer *declared, int64_t part, long double value,
@@ -67,7 +97,10 @@ static bool matches(const Stretch *stretch, abba_type type, int64_t part) {
     }
     double value = type_value(type, stretch->values, part);
     double wanted = type_value(type, stretch->wanted, part);
-    return is_within(value, wanted, allowed(stretch, part)) || (isnan(value) && isnan(wanted));
+    double tolerance = allowed(stretch, part);
+    if (is_within(value, wanted, tolerance))
+        return !is_wrong_zero(&stretch->op->buffers[stretch->buffer], value, wanted, tolerance);
+    return isnan(value) && isnan(wanted);
 }
 
 int64_t stretch_mismatch(const Stretch *stretch) {
@@ -86,6 +119,19 @@ bool stretch_fail(const Stretch *stretch, int64_t part, const char *source, cons
                               type_exact(declared->type, stretch->values, part), source,
                               type_exact(declared->type, stretch->wanted, part),
                               allowed(stretch, part), advice);
+}
+
+OutputError stretch_error(const Stretch *stretch) {
+    const abba_buffer *declared = &stretch->op->buffers[stretch->buffer];
+    OutputError error = {.known = true};
+    if (!memcmp(stretch->values, stretch->wanted, (size_t)stretch->count * element_size(declared)))
+        return error;
+    for (int64_t part = 0, end = stretch->count * element_parts(declared); part < end; part++)
+        error_add(&error,
+                  fabs(type_value(declared->type, stretch->values, part) -
+                       type_value(declared->type, stretch->wanted, part)),
+                  allowed(stretch, part));
+    return error;
 }
 
 Rigour stretch_rigour(const Stretch *stretch) {

@@ -2,6 +2,7 @@
 #ifndef WORKER_TOLERANCE_H
 #define WORKER_TOLERANCE_H
 
+#include "worker/protocol.h"
 #include "worker/types.h"
 
 #include <math.h>
@@ -12,6 +13,29 @@ typedef enum { RIGOUR_NONE, RIGOUR_ZEROS, RIGOUR_SLACK, RIGOUR_FIRM } Rigour;
 
 static inline bool is_within(double value, double expected, double tolerance) {
     return value == expected || (fabs(value - expected) <= tolerance && !isinf(value));
+}
+
+/* Says which special values the inputs hold from now on, as bits of a domain. */
+void tolerance_expect(unsigned values);
+bool tolerance_expects_specials(void);
+
+/* With special inputs, a result may overflow or underflow where the reference's doubles do not. */
+bool is_out_of_range(abba_type type, double value, double expected, double tolerance);
+
+/* With zeros among them, a zero that has no tolerance must have the right sign. */
+bool is_wrong_zero(const abba_buffer *declared, double value, double expected, double tolerance);
+
+/* Counts a value that passed. */
+static inline void error_add(OutputError *error, double gap, double tolerance) {
+    if (gap > error->largest && !isinf(tolerance) && !isinf(gap))
+        error->largest = gap;
+    if (gap > error->share * tolerance && gap <= tolerance)
+        error->share = gap / tolerance;
+}
+
+static inline void error_join(OutputError *error, OutputError more) {
+    *error = (OutputError){error->known || more.known, fmax(error->largest, more.largest),
+                           fmax(error->share, more.share)};
 }
 
 /* A check says something only if it would refuse a zero somewhere, or wants exact zeros. */
@@ -38,6 +62,8 @@ typedef struct {
 /* The first of its parts that is too far off, or -1. */
 int64_t stretch_mismatch(const Stretch *stretch);
 bool stretch_fail(const Stretch *stretch, int64_t part, const char *source, const char *advice);
+/* Of one that has no mismatch. */
+OutputError stretch_error(const Stretch *stretch);
 Rigour stretch_rigour(const Stretch *stretch);
 
 #endif

@@ -3,6 +3,8 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
+#include "worker/feed.h"
+#include "worker/special.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -153,7 +155,11 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
     if (!buffers_create(&trial->buffers, trial->op, &trial->call, device, placement,
                         job->order_seed))
         return false;
-    return prepare_all(trial, job->order_seed);
+    unsigned changed = (job->draw.inputs | job->draw.plain) & feed_inputs(trial);
+    buffers_unlock(&trial->buffers, changed);
+    if (changed)
+        special_spread(job, trial->op, &trial->call);
+    return buffers_lock(&trial->buffers, changed) && prepare_all(trial, job->order_seed);
 }
 
 static void release_all(Trial *trial) {

@@ -28,6 +28,7 @@ static bool call_each(Trial *trial, Outputs *outputs, bool inspect, double ns[2]
             (inspect && !trial_inspect_pool(trial, contestant)) ||
             !buffers_intact(&trial->buffers, inspect) || !outputs_check(outputs, contestant))
             return false;
+        outputs_note_error(outputs, contestant);
     }
     return true;
 }

@@ -45,7 +45,7 @@ void whole_checks_end(Outputs *outputs) {
                 spare_unmap(outputs->models[contract].buffers[i], buffers->each[i].bytes);
 }
 
-static bool match_model(const Output *output, const abba_call *model, int contract, int side) {
+static bool match_model(Output *output, const abba_call *model, int contract, int side) {
     const char *advice = advice_for(contract, side);
     int index = output->index;
     if (output->declared->varying && output->length != model->lengths[index])
@@ -59,6 +59,7 @@ static bool match_model(const Output *output, const abba_call *model, int contra
                        model->buffers[index]};
     output_weigh(output, contract, stretch_rigour(&stretch));
     int64_t part = stretch_mismatch(&stretch);
+    output->model_error = stretch_error(&stretch);
     if (part < 0)
         return poison_absent(output, 0, output->length);
     return poison_absent_at(output, part / element_parts(output->declared)) &&
