@@ -220,5 +220,6 @@ Comparison *judge(const Record *first, const Record *second, const JudgeOptions 
         return NULL;
     warn_of_noise(comparison);
     warn_of_unconfirmed(comparison);
+    warn_of_accuracy(comparison);
     return g_steal_pointer(&comparison);
 }

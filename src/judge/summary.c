@@ -25,7 +25,7 @@ GArray *sorted_samples(const Benchmark *benchmark, Quantity quantity) {
 }
 
 Summary summarize(const Benchmark *benchmark) {
-    Summary summary = {benchmark, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    Summary summary = {benchmark, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     if (!benchmark)
         return summary;
     g_autoptr(GArray) times = sorted_samples(benchmark, TIMES);
@@ -42,5 +42,7 @@ Summary summarize(const Benchmark *benchmark) {
     summary.items_per_second = benchmark->items / summary.median_ns * 1e9;
     summary.bytes_per_second = benchmark->bytes / summary.median_ns * 1e9;
     summary.flops_per_second = benchmark->flops / summary.median_ns * 1e9;
+    summary.error = benchmark->error;
+    summary.error_share = benchmark->error_share;
     return summary;
 }

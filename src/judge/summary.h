@@ -11,6 +11,7 @@ typedef struct {
     double median_ns, p90_ns, p99_ns;
     double cv; /* standard deviation ÷ mean */
     double items_per_second, bytes_per_second, flops_per_second;
+    double error, error_share; /* see Benchmark */
 } Summary;
 
 Summary summarize(const Benchmark *benchmark);

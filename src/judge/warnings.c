@@ -95,3 +95,30 @@ GHashTable *implausible_names(const GPtrArray *warnings) {
     }
     return names;
 }
+
+/* Another order of rounding moves the largest error by less than this factor. */
+enum { ERROR_GROWTH = 8 };
+
+static bool has_grown(double before, double after) {
+    return before > 0 && after > ERROR_GROWTH * before;
+}
+
+/* An exact side is often the model itself, from which any other rounding differs a little. */
+static bool is_less_accurate(const Summary *before, const Summary *after) {
+    return has_grown(before->error, after->error) ||
+           has_grown(before->error_share, after->error_share) ||
+           (before->error == 0 && after->error_share > 0.5);
+}
+
+void warn_of_accuracy(Comparison *comparison) {
+    for (guint i = 0; i < comparison->results->len; i++) {
+        const Result *result = &g_array_index(comparison->results, Result, i);
+        const Summary *before = &result->before, *after = &result->after;
+        if (is_less_accurate(before, after))
+            warnings_add(comparison->warnings, "accuracy", result->name,
+                         "its largest error went from %.2g to %.2g, and from %.3g%% of the "
+                         "tolerance to %.3g%%",
+                         before->error, after->error, 100 * before->error_share,
+                         100 * after->error_share);
+    }
+}

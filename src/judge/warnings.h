@@ -26,4 +26,7 @@ void warn_of_unconfirmed(Comparison *comparison);
 /* The set of names that have an `implausible` warning. The caller frees it. */
 GHashTable *implausible_names(const GPtrArray *warnings);
 
+/* Adds an `accuracy` warning for each case whose error has grown several times over. */
+void warn_of_accuracy(Comparison *comparison);
+
 #endif

@@ -25,6 +25,8 @@ static const CaseField case_fields[] = {
     {"accepted", offsetof(Benchmark, accepted)},
     {"margin", offsetof(Benchmark, margin)},
     {"threads", offsetof(Benchmark, threads)},
+    {"error", offsetof(Benchmark, error)},
+    {"error-share", offsetof(Benchmark, error_share)},
     {"mean-ns", offsetof(Benchmark, aggregate.mean_ns)},
     {"median-ns", offsetof(Benchmark, aggregate.median_ns)},
     {"stddev-ns", offsetof(Benchmark, aggregate.stddev_ns)},

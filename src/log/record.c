@@ -142,6 +142,8 @@ Benchmark *side_benchmark(Side *side, const char *name) {
         .accepted = NAN,
         .margin = NAN,
         .threads = NAN,
+        .error = NAN,
+        .error_share = NAN,
     };
     g_ptr_array_add(side->benchmarks, benchmark);
     g_hash_table_insert(side->benchmarks_by_name, benchmark->name, benchmark);

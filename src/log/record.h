@@ -75,6 +75,9 @@ typedef struct {
     double accepted;
     const char *accepted_for;
     double margin, threads; /* where its line of the suite sets its own */
+    /* The furthest that its checked outputs were from a reference's or a model's, and the greatest
+     * share of a tolerance that they took. */
+    double error, error_share;
 } Benchmark;
 
 /* The margin that holds for a case, which may be NULL, in a run that has this one. */

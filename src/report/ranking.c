@@ -46,6 +46,7 @@ static void add_cases(Document *document, const Ranking *ranking) {
         {"rounds", COLUMN_NUMBER},
         {"place", COLUMN_WORDS},
         {"throughput", COLUMN_NUMBER},
+        {"largest error", COLUMN_NUMBER},
         {"note", COLUMN_WORDS},
     };
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
@@ -70,6 +71,7 @@ static void add_cases(Document *document, const Ranking *ranking) {
                                 .text
                           : place_name(entrant->place),
                       phrase_throughput(&entrant->summary).text,
+                      format_error(entrant->summary.error).text,
                       note_medians(item->entrants[0].summary.median_ns, entrant->summary.median_ns,
                                    entrant->ratio, item->margin, true)
                           .text);

@@ -1,4 +1,5 @@
-/* `abba check` on special values: what it finds, how small it makes it, and the replay. */
+/* `abba check` on special values: what it finds, how small it makes it, and the replay; and the
+ * errors that stay inside a tolerance. */
 #include "support/project.h"
 
 #define CHECK "$ABBA check --side specials.so --seed 1"
@@ -104,6 +105,27 @@ static void bad_flags_are_refused(void **state) {
     expect(CHECK " --replay 'negate n=0 draw=1.1.0.0.0.0.0.0.0.0'", 2, "nothing was checked");
 }
 
+static void each_side_s_error_is_in_every_report(void **state) {
+    (void)state;
+    scratch_file("project/rough.suite", "modelled n=100\nreferenced n=100\n");
+    expect("$ABBA perf rough --before specials.so@v1 --after specials.so@coarse --rounds 1 "
+           "--threads 1 2>&1 --out out | grep -c ' 9.5e-07 → 0.0078'",
+           0, "2");
+    expect("grep -c ', largest error 9.5e-07 → 0.0078' out/junit.xml", 0, "2");
+    expect("grep -c 'error 9.5e-07<.*error 0.0078<' out/report.html", 0, "2");
+    expect("grep -c '\"largest_error\": 0.0078125,' out/report.json", 0, "2");
+    expect("grep -c '\"tolerance_used\": 0.5$' out/report.json", 0, "2");
+    expect("$ABBA compare out/samples.log", 0,
+           "(accuracy): modelled/n=100: its largest error went from 9.5e-07 to 0.0078, and from "
+           "0.0061% of the tolerance to 50%");
+    expect("$ABBA show out/samples.log | grep -c ' 0.0078$'", 0, "2");
+    g_autofree char *better =
+        output_of("$ABBA rank rough specials.so@coarse specials.so@v1 --rounds 1 --threads 1", 0);
+    assert_contains(better, " 0.0078");
+    assert_contains(better, " 9.5e-07");
+    assert_lacks(better, "accuracy");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_is_found_at_its_least_input),
@@ -113,6 +135,7 @@ int main(void) {
         cmocka_unit_test(nothing_outside_the_domain_is_tried),
         cmocka_unit_test(interface_1_gets_them_only_by_the_flag),
         cmocka_unit_test(bad_flags_are_refused),
+        cmocka_unit_test(each_side_s_error_is_in_every_report),
     };
     return cmocka_run_group_tests(tests, setup, NULL);
 }

@@ -170,6 +170,17 @@ static bool is_fresh(Inputs inputs) {
     return inputs == INPUTS_FRESH || inputs == INPUTS_PARTLY_FRESH;
 }
 
+static void take_errors(const Entry *entry, const Answer *answer) {
+    for (int i = 0; i < entry->side_count; i++) {
+        Benchmark *benchmark = benchmark_of(entry, i);
+        OutputError found = answer->errors[i];
+        if (!found.known)
+            continue;
+        benchmark->error = fmax(benchmark->error, to_six_digits(found.largest));
+        benchmark->error_share = fmax(benchmark->error_share, to_six_digits(found.share));
+    }
+}
+
 static void take_findings(LiveRun *run, Entry *entry, const Job *job, const Answer *answer) {
     if (job->thorough) {
         entry->checked = true;
@@ -198,6 +209,7 @@ static bool run_together(LiveRun *run, Entry *entry, GError **error) {
     if (!reply || reply->answer.status != STATUS_OK)
         return reply && take_ending(run, entry, job, &reply->answer, error);
     take_findings(run, entry, &job, &reply->answer);
+    take_errors(entry, &reply->answer);
     if (!run->plan.check_only && !benchmark_of(entry, 0)->alone)
         add_round(run, entry, &job, &reply->answer);
     return true;

@@ -54,9 +54,13 @@ static void add_headings(const Cases *cases) {
 }
 
 static void add_time(GString *out, const Summary *summary) {
-    Text cv = format_percent(summary->cv);
+    Text cv = format_percent(summary->cv), error = format_error(summary->error);
     page_add_number(out, summary->median_ns, format_time(summary->median_ns),
-                    *cv.text ? format_text("CV %s", cv.text) : cv);
+                    format_text("%s%s%s%s", *cv.text ? "CV " : "", cv.text,
+                                !*error.text ? ""
+                                : *cv.text   ? ", error "
+                                             : "error ",
+                                error.text));
 }
 
 static Text phrase_sample_counts(const Result *result) {

@@ -55,6 +55,9 @@ static char *phrase_result(const Comparison *comparison, const Result *result,
                                format_time(result->after.median_ns).text);
     if (*note.text)
         g_string_append_printf(text, " (%s)", note.text);
+    Text errors = phrase_errors(result);
+    if (isfinite(result->ratio) && *errors.text)
+        g_string_append_printf(text, ", largest error %s", errors.text);
     if (result->reason)
         g_string_append_printf(text, "%s %s", isfinite(result->ratio) ? ";" : ":", result->reason);
     return g_string_free(text, FALSE);

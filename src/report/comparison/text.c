@@ -29,9 +29,11 @@ static void count_left_out(Document *document, const GPtrArray *results, guint f
 static void add_table(Document *document, const Comparison *comparison, const GPtrArray *results,
                       const ShortNames *names) {
     static const Column columns[] = {
-        {"case", COLUMN_NAME},    {"stored", COLUMN_NUMBER}, {"before", COLUMN_NUMBER},
-        {"after", COLUMN_NUMBER}, {"change", COLUMN_NUMBER}, {"95% interval", COLUMN_NUMBER},
-        {"p", COLUMN_NUMBER},     {"verdict", COLUMN_WORDS}, {"throughput", COLUMN_NUMBER},
+        {"case", COLUMN_NAME},         {"stored", COLUMN_NUMBER},
+        {"before", COLUMN_NUMBER},     {"after", COLUMN_NUMBER},
+        {"change", COLUMN_NUMBER},     {"95% interval", COLUMN_NUMBER},
+        {"p", COLUMN_NUMBER},          {"verdict", COLUMN_WORDS},
+        {"throughput", COLUMN_NUMBER}, {"largest error", COLUMN_NUMBER},
         {"note", COLUMN_WORDS},
     };
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
@@ -44,7 +46,7 @@ static void add_table(Document *document, const Comparison *comparison, const GP
                   format_interval(result->low, result->high).text,
                   phrase_p(comparison, result).text, phrase_verdict(result, implausible).text,
                   result->verdict == VERDICT_FAILED ? "" : phrase_throughput(&result->after).text,
-                  note_result(comparison, result).text);
+                  phrase_errors(result).text, note_result(comparison, result).text);
     }
     guint left_out = document_table_within(document, table, G_MAXSIZE);
     if (left_out)

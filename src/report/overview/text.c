@@ -31,9 +31,9 @@ static const char *phrase_note(const Summary *summary, GHashTable *implausible) 
 
 static void add_benchmarks(Document *document, const GArray *summaries, GHashTable *implausible) {
     static const Column columns[] = {
-        {"benchmark", COLUMN_NAME},    {"samples", COLUMN_NUMBER}, {"median", COLUMN_NUMBER},
-        {"CV", COLUMN_NUMBER},         {"p90", COLUMN_NUMBER},     {"p99", COLUMN_NUMBER},
-        {"throughput", COLUMN_NUMBER}, {"note", COLUMN_WORDS},
+        {"benchmark", COLUMN_NAME},    {"samples", COLUMN_NUMBER},       {"median", COLUMN_NUMBER},
+        {"CV", COLUMN_NUMBER},         {"p90", COLUMN_NUMBER},           {"p99", COLUMN_NUMBER},
+        {"throughput", COLUMN_NUMBER}, {"largest error", COLUMN_NUMBER}, {"note", COLUMN_WORDS},
     };
     g_autofree const char **full = g_new(const char *, summaries->len + 1);
     for (guint i = 0; i < summaries->len; i++)
@@ -47,7 +47,8 @@ static void add_benchmarks(Document *document, const GArray *summaries, GHashTab
         TABLE_ADD(table, names.names->pdata[i], phrase_sample_count(summary).text,
                   format_time(summary->median_ns).text, format_percent(summary->cv).text,
                   format_time(summary->p90_ns).text, format_time(summary->p99_ns).text,
-                  phrase_throughput(summary).text, phrase_note(summary, implausible));
+                  phrase_throughput(summary).text, format_error(summary->error).text,
+                  phrase_note(summary, implausible));
     }
     document_table(document, table);
     if (names.legend)

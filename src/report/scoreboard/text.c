@@ -49,13 +49,14 @@ static void add_row(Table *table, const Standing *standing, const char *name) {
         note =
             format_text("%s%spaired by round; medians alone %s", note.text, *note.text ? "; " : "",
                         format_speed_up(best->theirs.median_ns / standing->ours.median_ns).text);
-    TABLE_ADD(table, name, format_time(standing->ours.median_ns).text,
-              standing->ours.benchmark ? phrase_throughput(&standing->ours).text : "",
-              best ? best->yardstick->name : "",
-              best ? format_time(best->theirs.median_ns).text : "",
-              best ? format_speed_up(best->speed_up).text : "",
-              best ? format_bounds(best->low, best->high).text : "",
-              format_share(standing->ceiling).text, note.text);
+    TABLE_ADD(
+        table, name, format_time(standing->ours.median_ns).text,
+        standing->ours.benchmark ? phrase_throughput(&standing->ours).text : "",
+        best ? best->yardstick->name : "", best ? format_time(best->theirs.median_ns).text : "",
+        best ? format_speed_up(best->speed_up).text : "",
+        best ? format_bounds(best->low, best->high).text : "", format_share(standing->ceiling).text,
+        best ? format_error(standing->ours.error).text : "",
+        best ? format_error(best->theirs.error).text : "", note.text);
 }
 
 static ShortNames shorten_standings(const Scoreboard *board, glong columns) {
@@ -71,6 +72,7 @@ static void add_table(Document *document, const Scoreboard *board) {
         {"throughput", COLUMN_NUMBER},   {"best peer", COLUMN_WORDS},
         {"its time", COLUMN_NUMBER},     {"speed-up", COLUMN_NUMBER},
         {"95% interval", COLUMN_NUMBER}, {"of ceiling", COLUMN_NUMBER},
+        {"error", COLUMN_NUMBER},        {"its error", COLUMN_NUMBER},
         {"note", COLUMN_WORDS},
     };
     g_autoptr(Table) table = table_new(columns, G_N_ELEMENTS(columns));
@@ -151,6 +153,7 @@ static void put_score(json_object *object, const Score *score) {
     json_put_string(object, "reason", score->reason);
     json_put_number(object, "rounds", score->ours.samples);
     json_put_number(object, "median_ns", score->theirs.median_ns);
+    json_put_number(object, "largest_error", score->theirs.error);
     json_put_number(object, "speed_up", score->speed_up);
     json_put_number(object, "low", score->low);
     json_put_number(object, "high", score->high);
@@ -163,6 +166,7 @@ static void put_standing(json_object *object, const Standing *standing) {
     json_put_string(object, "failure", standing->failure);
     json_put_string(object, "skipped", standing->lacking);
     json_put_number(object, "median_ns", standing->ours.median_ns);
+    json_put_number(object, "largest_error", standing->ours.error);
     json_put_string(object, "best_peer", best ? best->yardstick->name : NULL);
     json_put_number(object, "speed_up", best ? best->speed_up : NAN);
     json_put_number(object, "low", best ? best->low : NAN);

@@ -84,4 +84,6 @@ void json_put_summary(json_object *object, const Summary *summary) {
     json_put_number(object, "items_per_second", summary->items_per_second);
     json_put_number(object, "bytes_per_second", summary->bytes_per_second);
     json_put_number(object, "flops_per_second", summary->flops_per_second);
+    json_put_number(object, "largest_error", summary->error);
+    json_put_number(object, "tolerance_used", summary->error_share);
 }

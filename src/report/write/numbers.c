@@ -84,6 +84,10 @@ Text format_percent(double fraction) {
     return format_text("%.*f%%", fabs(fraction) < 0.1 ? 2 : 1, 100 * fraction);
 }
 
+Text format_error(double error) {
+    return isfinite(error) ? format_text("%.2g", error) : unknown;
+}
+
 Text format_p(double p) {
     if (!isfinite(p))
         return unknown;

@@ -19,6 +19,7 @@ Text format_tic(double ratio);                 /* the same on an axis: -50%, 0, 
 Text format_interval(double low, double high); /* [-8.3%, -7.3%] */
 Text format_estimate(double ratio, double low, double high); /* -7.8% [-8.3%, -7.3%] */
 Text format_percent(double fraction);                        /* 0.30% */
+Text format_error(double error);                             /* 1.2e-07, 0 */
 Text format_p(double p);                                     /* 0.008, <0.001 */
 Text format_rate(double rate, const char *unit);             /* 12.3 GB/s, for the unit "B" */
 Text format_count(double count, const char *noun);           /* 1 round, 5 rounds */

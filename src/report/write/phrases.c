@@ -256,6 +256,13 @@ Text phrase_throughput(const Summary *summary) {
     return format_rate(throughput.per_second, throughput.unit);
 }
 
+Text phrase_errors(const Result *result) {
+    Text before = format_error(result->before.error), after = format_error(result->after.error);
+    if (!(result->before.error > 0 || result->after.error > 0))
+        return (Text){""};
+    return format_text("%s → %s", *before.text ? before.text : "?", *after.text ? after.text : "?");
+}
+
 void list_warnings(Document *document, const GPtrArray *warnings) {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     guint left_out = 0;

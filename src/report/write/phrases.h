@@ -67,6 +67,9 @@ typedef struct {
 Throughput throughput_of(const Summary *summary);
 Text phrase_throughput(const Summary *summary);
 
+/* Each side's largest error, as "6e-08 → 3.1e-05"; empty where neither is known to have any. */
+Text phrase_errors(const Result *result);
+
 /* Lists warnings, a limited number of each kind. */
 void list_warnings(Document *document, const GPtrArray *warnings);
 
