@@ -13,7 +13,8 @@ static bool may_hold_anything(const abba_operator *op, const abba_buffer *declar
 unsigned special_domain(const Job *job, const abba_operator *op, const abba_call *call,
                         int buffer) {
     const abba_buffer *declared = &op->buffers[buffer];
-    if (!is_read(declared) || declared->type == ABBA_RECORD || call->files[buffer])
+    if (!is_read(declared) || declared->type == ABBA_RECORD || declared->type == ABBA_BOOL ||
+        call->files[buffer])
         return 0;
     unsigned domain = declared->domain, any_declared = 0;
     for (int i = 0; i < operator_buffer_count(op); i++)

@@ -49,6 +49,10 @@ static void a_wrong_variant_of_each_fails(void **state) {
         assert_status(run, 3);
         assert_contains(run.out, examples[i].failure);
     }
+    expect("sed 's/expf(x.i. - top)/expf(x[i])/' softmax.c >wrong-top.c && "
+           "$ABBA check --side wrong-top.c --seed 1 --values none",
+           0, "1 passed");
+    expect("$ABBA check --side wrong-top.c --seed 1", 3, "but the model gives");
 }
 
 static void they_compile_without_a_warning(void **state) {
@@ -125,9 +129,9 @@ static void a_bool_is_0_or_1(void **state) {
                  "    for (int i = 0; i < 1000; i++) sum += ((const unsigned char *)x)[i];\n"
                  "    if (sum < 400 || sum > 600) call->error = \"not half ones\";\n"
                  "}\nABBA_MODULE();\n");
-    expect(
-        "for f in mask.c mask.cc; do cp mask.h $f && $ABBA check --side $f --seed 1 || exit; done",
-        0, "1 passed");
+    expect("for f in mask.c mask.cc; do cp mask.h $f && "
+           "$ABBA check --side $f --seed 1 --values all || exit; done",
+           0, "1 passed");
 }
 
 static void a_files_digest_is_logged_and_compared(void **state) {
