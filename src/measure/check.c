@@ -34,11 +34,11 @@ static void tell_draw(const Check *check, const char *name, const Job *job, cons
 
 /* `detail` stands if no draw fails by itself, as where a kernel keeps state from call to call. */
 static void tell_failure(const Check *check, const char *name, Job *job, const char *detail) {
-    g_autofree Answer *least = g_new(Answer, 1);
+    Answer least;
     job->kind = JOB_DRAW;
     progress("shrinking the failure of %s", name);
-    if (job->draw.threads && shrink_failure(job, check->plan->timeout, least))
-        tell_draw(check, name, job, least);
+    if (job->draw.threads && shrink_failure(job, check->plan->timeout, &least))
+        tell_draw(check, name, job, &least);
     else
         check->tell(check->context,
                     &(Checked){OUTCOME_FAILED, name, detail, job->device, .by_name = true});
