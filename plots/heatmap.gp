@@ -1,10 +1,10 @@
 # The change over two parameters: a heat map for each grid of cases.
 # Given, besides what panels.gp takes: largest, the size of the log ratio that gets the deepest
-# colour, and deepest[], that as a loss and as a gain; and $cells, with the columns panel, x, y,
-# width, height, verdict and the size of the log ratio.
+# colour; and $cells, with the columns panel, x, y, width, height, verdict and the size of the log
+# ratio.
 
 heading = "Change in time over two parameters"
-subheading = "deeper is larger, to " . deepest[1] . " or " . deepest[2]
+subheading = "a deeper colour is a larger change"
 noun = "grids"
 ruled = 0
 load "panels.gp"

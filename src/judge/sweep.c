@@ -11,7 +11,7 @@
     "=:_^\\[-])|(?<=\\dx))(?:(?<==)-)?\\d++(?:\\.\\d++)?+(?:e[-+]?\\d++)?+[kKMG]?i?B?(?=$|[/_ " \
     "\\]-]|x\\d))"
 
-enum { LEAST_LINE = 3, LEAST_SIDE = 2 };
+enum { LEAST_LINE = 3, LEAST_SIDE = 2, LONGEST_KEY = 40 };
 
 /* A name in pieces: text at the even indices and numbers at the odd ones. */
 typedef struct {
@@ -118,7 +118,7 @@ static char *key_in(const char *text) {
     size_t start = end;
     while (start && !strchr("/=:, ([<", text[start - 1]))
         start--;
-    return start < end ? g_strndup(text + start, end - start) : NULL;
+    return start < end && end - start <= LONGEST_KEY ? g_strndup(text + start, end - start) : NULL;
 }
 
 static void name_sweep(Sweep *sweep, char **pieces, const bool *loose, const guint axes[2]) {

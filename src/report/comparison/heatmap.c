@@ -125,10 +125,7 @@ Figure *heatmap_figure(const void *subject) {
             if (is_flag(sweep_point(grid, i)->result->verdict))
                 largest = fmax(largest, fabs(log(sweep_point(grid, i)->result->ratio)));
     }
-    if (panels.figure) {
+    if (panels.figure)
         figure_number(panels.figure, "largest", largest);
-        figure_push_figures(panels.figure, "deepest", format_change(exp(largest)).text);
-        figure_push_figures(panels.figure, "deepest", format_change(exp(-largest)).text);
-    }
     return panels_end(&panels);
 }

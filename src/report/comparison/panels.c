@@ -68,9 +68,11 @@ void panels_lay_out(Panels *panels, const char *template, double plot_height) {
     for (guint i = 0; i < panels->shown->len; i++) {
         const Sweep *sweep = panels->shown->pdata[i];
         guint row = i / across, place = i % across;
-        g_autofree char *finding = phrase_sweep(sweep);
+        g_autofree char *finding = phrase_sweep(sweep), *counts = phrase_verdicts(sweep);
+        /* With its middle cut out, a sentence could say something else. */
+        bool fits = text_pixels(finding, FONT, false) <= column - 2 * EDGE;
         push_fitted(figure, "name", sweep->name, column - 2 * EDGE, true);
-        push_fitted(figure, "finding", finding, column - 2 * EDGE, false);
+        push_fitted(figure, "finding", fits ? finding : counts, column - 2 * EDGE, false);
         push_fitted(figure, "across_name", sweep->parameters[AXIS_X], panels->plot_width, false);
         push_fitted(figure, "down_name", sweep->parameters[AXIS_Y] ?: "", MARGIN_LEFT - EDGE,
                     false);

@@ -42,7 +42,7 @@ static void append_sizes(GString *text, const Region *region) {
     g_string_append(text, most.text);
 }
 
-static char *phrase_verdicts(const Sweep *sweep) {
+char *phrase_verdicts(const Sweep *sweep) {
     guint counts[VERDICT_COUNT] = {0};
     for (guint i = 0; i < sweep->points->len; i++)
         counts[sweep_point(sweep, i)->result->verdict]++;

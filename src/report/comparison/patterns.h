@@ -9,6 +9,9 @@
  * verdicts. The caller frees it. */
 char *phrase_sweep(const Sweep *sweep);
 
+/* "2 slower, 5 same" */
+char *phrase_verdicts(const Sweep *sweep);
+
 /* These give the patterns that hold a flag. */
 void list_patterns(Document *document, const Comparison *comparison);
 void page_add_patterns(GString *out, const Comparison *comparison);
