@@ -210,9 +210,9 @@ static bool is_grid(const GPtrArray *entries, const guint axes[2]) {
 /* The entries' names differ only in their numbers. */
 static void add_sweeps(Search *search, const GPtrArray *entries) {
     guint count = g_strv_length(pieces_of(entries, 0));
-    g_autofree bool *in_line = g_new0(bool, count);
+    bool *in_line = g_new0(bool, count);
     guint x = take_axis(entries, in_line);
-    g_autofree bool *in_grid = g_memdup2(in_line, count * sizeof(bool));
+    bool *in_grid = g_memdup2(in_line, count * sizeof(bool));
     guint axes[2] = {x, take_axis(entries, in_grid)};
     g_autoptr(GPtrArray) planes = group(entries, in_grid);
     for (guint i = 0; x && i < planes->len; i++) {
@@ -229,6 +229,8 @@ static void add_sweeps(Search *search, const GPtrArray *entries) {
                 line->implied = grid && grid->regular;
         }
     }
+    g_free(in_grid);
+    g_free(in_line);
 }
 
 static int by_worst(const void *first, const void *second) {
