@@ -189,25 +189,31 @@ static void a_row_explains_what_seems_to_contradict_it(void **state) {
     (void)state;
     static const struct {
         Verdict verdict;
-        double after_ns, ratio, reach, corrected_reach;
         bool disputed, by_totals;
+        double after_ns, ratio, reach, corrected_reach;
         const char *note;
     } cases[] = {
-        {VERDICT_SLOWER, 1090, 1.1, 0.01, 0.02, .note = ""},
-        {VERDICT_SLOWER, 980, 1.03, 0.001, 0.002, .note = "paired by round; medians alone -2.0%"},
-        {VERDICT_SLOWER, 1000, 1.015, 0.001, 0.002, .note = "paired by round; medians alone 0.0%"},
-        {VERDICT_SAME, 1150, 1.001, 0.002, 0.004, .note = "paired by round; medians alone +15.0%"},
-        {VERDICT_SLOWER, 1001, 1.2, 0.01, 0.02, .by_totals = true,
+        {VERDICT_SLOWER, .after_ns = 1090, 1.1, 0.01, 0.02, .note = ""},
+        {VERDICT_SLOWER, .after_ns = 980, 1.03, 0.001, 0.002,
+         .note = "paired by round; medians alone -2.0%"},
+        {VERDICT_SLOWER, .after_ns = 1000, 1.015, 0.001, 0.002,
+         .note = "paired by round; medians alone 0.0%"},
+        {VERDICT_SAME, .after_ns = 1150, 1.001, 0.002, 0.004,
+         .note = "paired by round; medians alone +15.0%"},
+        {VERDICT_SLOWER, .after_ns = 1001, 1.2, 0.01, 0.02, .by_totals = true,
          .note = "follows the total time; medians alone +0.1%"},
-        {VERDICT_INCONCLUSIVE, 1010, 1.01, 0.03, 0.06, .note = ""},
-        {VERDICT_INCONCLUSIVE, 1015, 1.015, 0.01, 0.02,
+        {VERDICT_INCONCLUSIVE, .after_ns = 1010, 1.01, 0.03, 0.06, .note = ""},
+        {VERDICT_INCONCLUSIVE, .after_ns = 1015, 1.015, 0.01, 0.02,
          .note = "may be under 1%, too small to flag"},
-        {VERDICT_INCONCLUSIVE, 950, 0.95, 0.02, 0.06, .note = "once corrected [-11.0%, +1.0%]"},
-        {VERDICT_INCONCLUSIVE, 1035, 1.035, 0.01, 0.03,
+        {VERDICT_INCONCLUSIVE, .after_ns = 950, 0.95, 0.02, 0.06,
+         .note = "once corrected [-11.0%, +1.0%]"},
+        {VERDICT_INCONCLUSIVE, .after_ns = 1035, 1.035, 0.01, 0.03,
          .note = "once corrected [+0.5%, +6.5%], so may be under 1%"},
-        {VERDICT_INCONCLUSIVE, 1000, 1, 0.015, 0.03, .note = "once corrected [-3.0%, +3.0%]"},
-        {VERDICT_INCONCLUSIVE, 1030, 1.03, 0.001, 0.002, .note = "too few rounds to confirm"},
-        {VERDICT_INCONCLUSIVE, 1030, 1.03, 0.001, 0.002, .disputed = true,
+        {VERDICT_INCONCLUSIVE, .after_ns = 1000, 1, 0.015, 0.03,
+         .note = "once corrected [-3.0%, +3.0%]"},
+        {VERDICT_INCONCLUSIVE, .after_ns = 1030, 1.03, 0.001, 0.002,
+         .note = "too few rounds to confirm"},
+        {VERDICT_INCONCLUSIVE, .after_ns = 1030, 1.03, 0.001, 0.002, .disputed = true,
          .note = "the total time disagrees"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
