@@ -15,11 +15,14 @@ $(LATER_GOALS): setup
 else
 
 MISSING := $(shell CC='$(CC)' scripts/setup --missing $(or $(MAKECMDGOALS),all))
-$(if $(MISSING),$(error missing $(MISSING): run `make setup $(MAKECMDGOALS)`))
+# A GPU machine may have no way to install them, so there a tool that was carried in will do.
+CARRIED := $(if $(MISSING),$(if $(filter-out gpu-report,$(or $(MAKECMDGOALS),all)),,$(wildcard build/portable/abba)))
+$(if $(MISSING),$(if $(CARRIED),,$(error missing $(MISSING): run `make setup $(MAKECMDGOALS)`$(if \
+  $(filter gpu-report,$(MAKECMDGOALS)),; or bring build/portable from `make portable` on another machine))))
 
 # A build uses every CPU, unless -j says otherwise. Tests stay one at a time, and so do several
 # goals, as in `make clean all`. The make above this one may have been given the -j.
-PARALLEL_GOALS = all baseline check-large install peers perf perf-python scoreboard
+PARALLEL_GOALS = all baseline check-large gpu-report install peers perf perf-python portable scoreboard
 ifeq ($(filter-out $(PARALLEL_GOALS),$(MAKECMDGOALS))$(word 2,$(MAKECMDGOALS)),)
 DEFAULT_JOBS := $(if $(filter -j%,$(MAKEFLAGS) $(shell echo "$$MAKEFLAGS")),,\
   -j$(shell env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc))
@@ -36,6 +39,7 @@ include kernels/build.mk
 include scripts/make/objects.mk
 include scripts/make/tool.mk
 include scripts/make/explain.mk
+include scripts/make/portable.mk
 include tests/build.mk
 include scripts/make/lint.mk
 include scripts/make/scoreboard.mk

@@ -201,7 +201,7 @@ typedef void (*abba_note)(const char *key, const char *value);
 typedef struct abba_device {
     const char *name;                    /* what --device selects it by */
     const char *(*open)(abba_note note); /* a failure means that the device is not here */
-    int64_t (*free_bytes)(void);
+    int64_t (*free_bytes)(void);         /* 0: the device is lost */
     const char *(*allocate)(void **memory, size_t bytes);
     const char *(*release)(void *memory);
     const char *(*set)(void *memory, int byte, size_t bytes);
@@ -210,6 +210,15 @@ typedef struct abba_device {
     const char *(*flush_caches)(void);
     const char *(*start_clock)(void);
     const char *(*stop_clock)(double *nanoseconds); /* waits for all work, and reports its faults */
+
+    /* The rest are optional. This one is start_clock, but the device and its clock wait behind a
+     * gate until stop_clock, so that launching is not timed. The gate must give way in time. */
+    const char *(*start_gated)(void);
+    int (*gate_held)(void);                   /* for all of the interval that was last stopped */
+    const char *(*delay)(double nanoseconds); /* queues that much idle work, for calibration */
+    void (*choose_side)(int side);            /* whose hooks run next: 0, 1, or -1 after a case */
+    const char *(*launch_error)(void); /* takes one that this module's own versions left behind */
+    const char *(*bus_id)(void);       /* an NVIDIA GPU's PCI address, for NVML; or NULL */
 } abba_device;
 
 /* ---- Versions ---- */
@@ -412,7 +421,8 @@ static inline abba_f16 abba_to_f16(float value) {
                                 .parameters = {ABBA_PASS_(PARAMETERS, ABBA_OPEN_ arguments)},  \
                                 .buffers = {ABBA_PASS_(BUFFERS, ABBA_OPEN_ arguments)},        \
                                 ##__VA_ARGS__, .size_of = abba_size_##op_name);                \
-                  ABBA_VERSION(.op = #op_name, .name = "v1", .run = abba_run_##op_name);)      \
+                  ABBA_VERSION(.op = #op_name, .name = "v1", .device = ABBA_KERNEL_DEVICE_,    \
+                               .run = abba_run_##op_name);)                                    \
     static void abba_body_##op_name(                                                           \
         ABBA_UNUSED_ abba_call *call ABBA_PASS_(FORMAL, ABBA_OPEN_ arguments))
 
@@ -448,6 +458,7 @@ static inline abba_f16 abba_to_f16(float value) {
  * ABBA_PASS_SORT_, such as ABBA_LOCAL_VALUE_. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names */
 #define ABBA_UNUSED_ __attribute__((unused))
+#define ABBA_KERNEL_DEVICE_ NULL /* abba_cuda.h changes it */
 #define ABBA_OPEN_(...) __VA_ARGS__
 #define ABBA_QUIETLY_(...)                                                 \
     _Pragma("GCC diagnostic push")                                         \

@@ -1,7 +1,8 @@
 /* In v2 a block computes a square tile of the output, and a thread 8 × 8 of it in registers.
  * Panels of a and b, 8 deep, go through shared memory; the next pair is on its way while this one
  * is multiplied. Where tiles are too few to fill the GPU they are smaller, and k is split into
- * parts whose products a second launch adds. */
+ * parts whose products a second launch adds. An output of one row or column would leave most of a
+ * tile empty, and is bound by reading the matrix: it is that matrix's weighted sums. */
 #include "contraction/product.cuh"
 #include "cuda/map.cuh"
 #include "cuda/sums.cuh"
@@ -116,9 +117,17 @@ template <int TILE> struct Sums {
     }
 };
 
-/* The output is m × n × parts. The bounds allow 128 registers for a large tile's threads. */
+/* Two large tiles on a multiprocessor leave a thread 128 registers, which from sm_120 on spills. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1200
+#define LARGE_TILES_AT_ONCE 1
+#else
+#define LARGE_TILES_AT_ONCE 2
+#endif
+
+/* The output is m × n × parts. */
 template <int TILE, bool ALIGNED>
-__global__ void __launch_bounds__(TILE *TILE / 64, TILE == LARGE_TILE && ALIGNED ? 2 : 1)
+__global__ void __launch_bounds__(TILE *TILE / 64,
+                                  TILE == LARGE_TILE && ALIGNED ? LARGE_TILES_AT_ONCE : 1)
     tiled_kernel(Product product, Plan plan, float *out) {
     __shared__ Panels<TILE> panels[2];
     FOR_EACH_TILE(job, plan.tiles * plan.parts) {
@@ -148,8 +157,26 @@ template <int TILE> void launch_tiles(abba_call *call, Product product, Plan pla
            plan.tiles * plan.parts, TILE * TILE / 64, product, plan, out);
 }
 
+enum Path { TILES, ONE_ROW, ONE_COLUMN, SHORT_SUMS };
+
+/* Sums that are shorter than a warp are not worth sharing between threads. */
+Path path_for(Product product) {
+    if (product.m > 1 && product.n > 1)
+        return TILES;
+    return product.k < WARP ? SHORT_SUMS : product.m == 1 ? ONE_ROW : ONE_COLUMN;
+}
+
+Matrix weighted(Product product) {
+    return product.m == 1 ? Matrix{product.b, product.k, product.n, product.a}
+                          : Matrix{product.a, product.m, product.k, product.b};
+}
+
 int64_t scratch_floats(const abba_call *call) {
-    int64_t parts = plan_for(product_of(call)).parts;
+    Product product = product_of(call);
+    Path path = path_for(product);
+    if (path == ONE_ROW || path == ONE_COLUMN)
+        return (path == ONE_ROW ? sum_down_scratch : sum_across_scratch)(weighted(product));
+    int64_t parts = path == TILES ? plan_for(product).parts : 1;
     return parts > 1 ? parts * call->layout.elements[CONTRACTION_OUT] : 0;
 }
 
@@ -163,8 +190,20 @@ void tiled(abba_call *call) {
         sum_across(call, {parts, product.m * product.n, plan.parts}, out, nullptr);
 }
 
+void multiply(abba_call *call) {
+    Product product = product_of(call);
+    Path path = path_for(product);
+    if (path == TILES)
+        tiled(call);
+    else if (path == SHORT_SUMS)
+        map<product_of, CONTRACTION_OUT>(call);
+    else
+        (path == ONE_ROW ? sum_down : sum_across)(call, weighted(product),
+                                                  floats(call, CONTRACTION_OUT), scratch_of(call));
+}
+
 } // namespace
 
 GPU_VERSION("contraction", "v1", "a thread for each element", (map<product_of, CONTRACTION_OUT>));
 GPU_VERSION_WITH(gpu_prepare_scratch<scratch_floats>, "contraction", "v2",
-                 "8 × 8 register tiles, fed through shared memory", tiled);
+                 "8 × 8 register tiles, fed through shared memory", multiply);

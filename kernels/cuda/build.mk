@@ -5,10 +5,14 @@ VARIABLES += NVCC NVCCFLAGS CUDA_ARCHS
 # The environment may set these three, which is how `make perf NVCC=...` reaches both sides.
 NVCC ?= nvcc
 NVCCFLAGS ?= -O2
-# Machine code for each of these, and PTX of the last for later GPUs.
-CUDA_ARCHS ?= 80 90
+# Machine code for each of these, and PTX of the last for later GPUs. Empty: the GPUs here.
+CUDA_ARCHS ?=
 
 NVCC_PATH := $(realpath $(shell command -v $(call quote,$(NVCC))))
+CUDA_WANTED = $(filter gpu,$(DEVICE))$(filter cublas,$(VERSION))
+ifneq ($(and $(NVCC_PATH),$(CUDA_WANTED)$(filter gpu-report,$(MAKECMDGOALS))),)
+override CUDA_ARCHS := $(or $(CUDA_ARCHS),$(shell sh kernels/cuda/architectures $(call quote,$(NVCC))))
+endif
 
 # Fusing is written out, as on the CPU. Both sides' launches must share the one default stream.
 CUDA_FLAGS = $(strip $(NVCCFLAGS) -fmad=false -default-stream legacy -lineinfo \
@@ -26,7 +30,7 @@ GPU_MODULE = $(CUDA_OUT)/gpu.so
 CUBLAS_MODULE = $(CUDA_OUT)/cublas.so
 
 GPU_SOURCES := $(filter-out %/cublas.cu,$(sort $(wildcard kernels/*/*.cu)))
-GPU_COMMON_OBJECTS = $(addprefix $(CUDA_OUT)/kernels/cuda/,device.o gpu.o module.o)
+GPU_COMMON_OBJECTS = $(addprefix $(CUDA_OUT)/kernels/cuda/,device.o gpu.o)
 
 # The static runtime finds the driver when it is first called, so a module loads without one.
 link_cuda = $(NVCC) -shared -cudart static $(CUDA_FLAGS) -Xlinker --exclude-libs,ALL,-z,defs \
@@ -34,7 +38,7 @@ link_cuda = $(NVCC) -shared -cudart static $(CUDA_FLAGS) -Xlinker --exclude-libs
 CUBLAS_LIBS = -lcublas -Xlinker -rpath=$(abspath $(dir $(NVCC_PATH))../lib64)
 
 # nvcc splits a definition at commas, so the flags are recorded in their short form.
-$(CUDA_OUT)/kernels/cuda/module.o: COMPILE_CUDA += -DCUDA_BUILD_FLAGS=$(call c_string,$(strip \
+$(CUDA_OUT)/kernels/cuda/device.o: COMPILE_CUDA += -DABBA_CUDA_FLAGS=$(call c_string,$(strip \
   $(subst $(cuda_comma),;,$(NVCCFLAGS)) $(addprefix sm_,$(CUDA_ARCHS))))
 cuda_comma = ,
 
@@ -54,7 +58,7 @@ ifneq ($(NVCC_PATH),)
 FEATURES += CUDA
 MODULES_FOR_DEVICE_gpu = $(GPU_MODULE)
 MODULES_FOR_VERSION_cublas = $(CUBLAS_MODULE)
-else ifneq ($(filter gpu,$(DEVICE))$(filter cublas,$(VERSION)),)
+else ifneq ($(CUDA_WANTED),)
 .PHONY: cuda-absent
 side: cuda-absent
 cuda-absent:

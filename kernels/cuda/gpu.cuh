@@ -1,9 +1,9 @@
 /* What every CUDA version includes: the device, checked launches, and registration.
  *
  * Each module holds its own static CUDA runtime, and only one side's device is opened. All of
- * them meet in the primary context of device 0 and in its legacy default stream, which is what
- * lets one side run on the other's buffers and between its events. So a version creates no
- * stream and no context. Offsets are int64_t whatever INDEX says. */
+ * them meet in the primary context of device 0, which is what lets one side run on the other's
+ * buffers and under its clock. So a version creates no context. `launch` uses the legacy default
+ * stream. Offsets are int64_t whatever INDEX says. */
 #ifndef KERNELS_CUDA_GPU_CUH
 #define KERNELS_CUDA_GPU_CUH
 

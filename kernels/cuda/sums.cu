@@ -25,8 +25,14 @@ __device__ float add_lanes(Quad quad) {
     return (quad.lane[0] + quad.lane[1]) + (quad.lane[2] + quad.lane[3]);
 }
 
+__device__ Quad times(Quad a, Quad b) {
+    return {{a.lane[0] * b.lane[0], a.lane[1] * b.lane[1], a.lane[2] * b.lane[2],
+             a.lane[3] * b.lane[3]}};
+}
+
 /* This thread's share of the block's sum over `length` adjacent values. */
-__device__ double thread_sum(const float *values, int64_t length) {
+template <bool WEIGHTED>
+__device__ double thread_sum(const float *values, const float *weights, int64_t length) {
     int64_t thread = threadIdx.x, threads = blockDim.x;
     int64_t head = least(floats_to_boundary(values), length), quads = (length - head) / 4;
     double total = 0;
@@ -37,11 +43,16 @@ __device__ double thread_sum(const float *values, int64_t length) {
             if (first + i * threads < quads)
                 loaded[i] = load_aligned(values + head + 4 * (first + i * threads));
 #pragma unroll
-        for (int i = 0; i < IN_FLIGHT; i++)
+        for (int i = 0; i < IN_FLIGHT; i++) {
+            if (WEIGHTED && first + i * threads < quads)
+                loaded[i] = times(loaded[i], load_quad(weights + head + 4 * (first + i * threads)));
             total += add_lanes(loaded[i]);
+        }
     }
-    if (thread < length - 4 * quads)
-        total += values[thread < head ? thread : thread + 4 * quads];
+    if (thread < length - 4 * quads) {
+        int64_t at = thread < head ? thread : thread + 4 * quads;
+        total += WEIGHTED ? values[at] * weights[at] : values[at];
+    }
     return total;
 }
 
@@ -61,11 +72,14 @@ __device__ double block_sum(double value) {
 }
 
 /* A block for each part of each column. The output is parts × cols. */
+template <bool WEIGHTED>
 __global__ void down_kernel(Matrix matrix, int64_t parts, int64_t part_rows, float *out) {
     FOR_EACH_TILE(tile, parts * matrix.cols) {
         int64_t first = least(tile % parts * part_rows, matrix.rows);
         const float *values = matrix.values + tile / parts * matrix.rows + first;
-        double total = block_sum(thread_sum(values, least(part_rows, matrix.rows - first)));
+        const float *weights = WEIGHTED ? matrix.weights + first : nullptr;
+        double total =
+            block_sum(thread_sum<WEIGHTED>(values, weights, least(part_rows, matrix.rows - first)));
         if (threadIdx.x == 0)
             out[tile] = static_cast<float>(total);
     }
@@ -74,11 +88,12 @@ __global__ void down_kernel(Matrix matrix, int64_t parts, int64_t part_rows, flo
 void launch_down(abba_call *call, Matrix matrix, int64_t parts, float *out) {
     int64_t part_rows = ceil_div(matrix.rows, parts * ACROSS_ROWS) * ACROSS_ROWS;
     int64_t warps = least(WARPS, ceil_div(part_rows, 4 * IN_FLIGHT * WARP));
-    launch(call, down_kernel, parts * matrix.cols, static_cast<unsigned>(warps * WARP), matrix,
-           parts, part_rows, out);
+    launch(call, matrix.weights ? down_kernel<true> : down_kernel<false>, parts * matrix.cols,
+           static_cast<unsigned>(warps * WARP), matrix, parts, part_rows, out);
 }
 
 /* Adds four rows of columns first, first + step and so on into totals. */
+template <bool WEIGHTED>
 __device__ void add_columns(Matrix matrix, int64_t row, int64_t first, int64_t step,
                             double (&totals)[4]) {
     for (int64_t col = first; col < matrix.cols; col += IN_FLIGHT * step) {
@@ -89,6 +104,12 @@ __device__ void add_columns(Matrix matrix, int64_t row, int64_t first, int64_t s
                 loaded[i] = load_quad(matrix.values + (col + i * step) * matrix.rows + row,
                                       matrix.rows - row);
 #pragma unroll
+        for (int i = 0; i < IN_FLIGHT; i++)
+            if (WEIGHTED && col + i * step < matrix.cols) {
+                float weight = matrix.weights[col + i * step];
+                loaded[i] = times(loaded[i], {{weight, weight, weight, weight}});
+            }
+#pragma unroll
         for (int lane = 0; lane < 4; lane++)
             totals[lane] += add_lanes({{loaded[0].lane[lane], loaded[1].lane[lane],
                                         loaded[2].lane[lane], loaded[3].lane[lane]}});
@@ -97,6 +118,7 @@ __device__ void add_columns(Matrix matrix, int64_t row, int64_t first, int64_t s
 
 /* A block for each part of each band of rows; its warps take columns in turn. The output is
  * rows × parts. */
+template <bool WEIGHTED>
 __global__ void across_kernel(Matrix matrix, int64_t bands, int64_t parts, float *out) {
     __shared__ double of_warp[WARPS][ACROSS_ROWS];
     int64_t warp = threadIdx.x / WARP, band_row = 4 * (threadIdx.x % WARP);
@@ -104,7 +126,8 @@ __global__ void across_kernel(Matrix matrix, int64_t bands, int64_t parts, float
         int64_t first_row = tile % bands * ACROSS_ROWS, part = tile / bands;
         double totals[4] = {};
         if (first_row + band_row < matrix.rows)
-            add_columns(matrix, first_row + band_row, part * WARPS + warp, parts * WARPS, totals);
+            add_columns<WEIGHTED>(matrix, first_row + band_row, part * WARPS + warp, parts * WARPS,
+                                  totals);
 #pragma unroll
         for (int lane = 0; lane < 4; lane++)
             of_warp[warp][band_row + lane] = totals[lane];
@@ -121,7 +144,8 @@ __global__ void across_kernel(Matrix matrix, int64_t bands, int64_t parts, float
 
 void launch_across(abba_call *call, Matrix matrix, int64_t parts, float *out) {
     int64_t bands = ceil_div(matrix.rows, ACROSS_ROWS);
-    launch(call, across_kernel, bands * parts, BLOCK_THREADS, matrix, bands, parts, out);
+    launch(call, matrix.weights ? across_kernel<true> : across_kernel<false>, bands * parts,
+           BLOCK_THREADS, matrix, bands, parts, out);
 }
 
 __global__ void series_kernel(Series series, float *out) {

@@ -11,6 +11,7 @@
 struct Matrix {
     const float *values;
     int64_t rows, cols;
+    const float *weights = nullptr; /* if given, each sum's i-th value is multiplied by the i-th */
 };
 
 /* One sum for each column. */

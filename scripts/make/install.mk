@@ -6,8 +6,8 @@ DESTDIR =
 RELEASE := $(shell sed -n 's/.*ABBA_RELEASE "\(.*\)"/\1/p' src/cli/release.h)
 
 installed = $(call quote,$(DESTDIR)$(PREFIX)/$1)
-INSTALLED_FOLDERS = lib/abba libexec/abba share/abba share/doc/abba
-INSTALLED_FILES = bin/abba bin/abba-slurm include/abba.h lib/pkgconfig/abba.pc \
+INSTALLED_FOLDERS = include/abba_cuda lib/abba libexec/abba share/abba share/doc/abba
+INSTALLED_FILES = bin/abba bin/abba-slurm include/abba.h include/abba_cuda.h lib/pkgconfig/abba.pc \
   share/man/man1/abba.1 share/bash-completion/completions/abba
 SHARED_DATA = include kernels suites scripts/init $(wildcard scripts/python/*.py) \
   scripts/make/object scripts/make/objects.mk \
@@ -34,7 +34,8 @@ install: all build/default-side build/abba.1 ## install under [PREFIX=/usr/local
 	$(Q)install -D -m 644 $(PRELOAD) $(call installed,libexec/abba/abba-turns.so)
 	$(if $(SAMPLER),$(Q)install -D -m 644 $(SAMPLER) $(call installed,libexec/abba/abba-sampler.so))
 	$(Q)install -D "$$(sed -n 's/^module //p' build/default-side)" $(call installed,lib/abba/kernels.so)
-	$(Q)install -D -m 644 include/abba.h $(call installed,include/abba.h)
+	$(Q)install -D -m 644 -t $(call installed,include) include/*.h
+	$(Q)install -D -m 644 -t $(call installed,include/abba_cuda) include/abba_cuda/*
 	$(Q)install -D -m 644 build/abba.1 $(call installed,share/man/man1/abba.1)
 	$(Q)install -D -m 644 scripts/completion.bash $(call installed,share/bash-completion/completions/abba)
 	$(Q)install -D -m 644 -t $(call installed,share/doc/abba/docs) docs/*.md

@@ -57,6 +57,18 @@ static bool take_sweep(Live *live, const char *key, const char *list, GError **e
     return true;
 }
 
+static bool is_cuda(const char *side) {
+    return side && g_regex_match_simple("\\.cu(@[^/@]+)?$", side, G_REGEX_RAW, 0);
+}
+
+static const char *default_device(const Invocation *call) {
+    bool cuda = is_cuda(flag_text(call, "before")) || is_cuda(flag_text(call, "after")) ||
+                is_cuda(flag_text(call, "side"));
+    for (char **operand = call->operands; operand && *operand; operand++)
+        cuda |= is_cuda(*operand);
+    return cuda ? "gpu" : NULL;
+}
+
 static bool take_target(Live *live, const Invocation *call, unsigned takes, GError **error) {
     bool sweeps = takes & LIVE_SWEEPS;
     const char *threads = flag_text(call, "threads"), *isa = flag_text(call, "isa");
@@ -83,7 +95,7 @@ static bool take_target(Live *live, const Invocation *call, unsigned takes, GErr
                       .side = flag_text(call, "exec") ?: flag_text(call, "side"),
                       .variables = flag_list(call, "var"),
                       .operators = live->operators,
-                      .devices = flag_text(call, "device"),
+                      .devices = flag_text(call, "device") ?: default_device(call),
                       .isa = isa,
                       .threads = (int)count,
                       .timeout = live->plan.timeout};

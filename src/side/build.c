@@ -152,20 +152,61 @@ static const char *variable(char **variables, const char *name, const char *othe
     return value ? value : otherwise;
 }
 
-bool build_file(Build *build, const char *path, const char *root, const char *home,
-                char **variables, GError **error) {
-    bool is_c = g_str_has_suffix(path, ".c");
-    for (char **given = variables; given && *given; given++)
-        if (!g_regex_match_simple("^(CC|CXX|CFLAGS|LDLIBS)=", *given, G_REGEX_RAW, 0))
-            return fail(error, "one file is built with CC, CXX, CFLAGS and LDLIBS, not %s", *given);
+/* These two give the start of the command, and the definition that records its flags. */
+static char *start_for_cpu(const char *path, char **variables, char **recorded) {
     const char *flags = variable(variables, "CFLAGS", "-O2");
-    g_autofree char *source = g_canonicalize_filename(path, NULL);
-    g_autofree char *start = g_strdup_printf(
+    g_autofree char *escaped = g_strescape(flags, NULL);
+    *recorded = g_strdup_printf("-DABBA_BUILD_FLAGS=\"%s\"", escaped);
+    return g_strdup_printf(
         "%s %s -fopenmp -ffp-contract=off -falign-functions=64 -falign-loops=64 -fPIC "
         "-fvisibility=hidden -shared",
-        is_c ? variable(variables, "CC", "cc") : variable(variables, "CXX", "c++"), flags);
-    g_autofree char *escaped = g_strescape(flags, NULL);
-    g_autofree char *recorded = g_strdup_printf("-DABBA_BUILD_FLAGS=\"%s\"", escaped);
+        g_str_has_suffix(path, ".c") ? variable(variables, "CC", "cc")
+                                     : variable(variables, "CXX", "c++"),
+        flags);
+}
+
+static char *start_for_gpu(const char *home, char **variables, char **recorded) {
+    const char *nvcc = variable(variables, "NVCC", g_getenv("NVCC") ?: "nvcc"),
+               *flags = variable(variables, "NVCCFLAGS", g_getenv("NVCCFLAGS") ?: "-O2"),
+               *given = variable(variables, "CUDA_ARCHS", g_getenv("CUDA_ARCHS") ?: "");
+    g_autofree char *script = g_build_filename(home, "kernels/cuda/architectures", NULL);
+    /* Flags that name an architecture, as sm_90a needs, are left to do so. */
+    bool chosen = g_regex_match_simple("(^|\\s)--?(arch|gencode|gpu-architecture|generate-code)\\b",
+                                       flags, G_REGEX_RAW, 0);
+    g_autofree char *list =
+        *given || chosen ? g_strdup(given) : TOOL(NULL, NULL, "sh", script, nvcc);
+    g_auto(GStrv) architectures =
+        g_regex_split_simple("\\s+", list ? g_strstrip(list) : "", G_REGEX_RAW, 0);
+    g_autoptr(GString) brief = g_string_new(flags);
+    GString *start = g_string_new(NULL);
+    g_string_printf(start,
+                    "%s -std=c++20 %s -lineinfo -shared -Xcompiler -fPIC,-fvisibility=hidden "
+                    "-Xlinker --exclude-libs,ALL",
+                    nvcc, flags);
+    for (char **one = architectures; *one; one++) {
+        g_string_append_printf(brief, " sm_%s", *one);
+        g_string_append_printf(start, " -gencode arch=compute_%s,code=sm_%s", *one, *one);
+        if (!one[1])
+            g_string_append_printf(start, " -gencode arch=compute_%s,code=compute_%s", *one, *one);
+    }
+    /* nvcc splits a definition at commas, and hands it to a shell. */
+    g_strcanon(brief->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _-+=./", ';');
+    *recorded = g_strdup_printf("-DABBA_CUDA_FLAGS=\"%s\"", brief->str);
+    return g_string_free(start, FALSE);
+}
+
+bool build_file(Build *build, const char *path, const char *root, const char *home,
+                char **variables, GError **error) {
+    bool cuda = g_str_has_suffix(path, ".cu");
+    const char *known = cuda ? "^(NVCC|NVCCFLAGS|CUDA_ARCHS|LDLIBS)=" : "^(CC|CXX|CFLAGS|LDLIBS)=";
+    for (char **given = variables; given && *given; given++)
+        if (!g_regex_match_simple(known, *given, G_REGEX_RAW, 0))
+            return fail(error, "one file is built with %s and LDLIBS, not %s",
+                        cuda ? "NVCC, NVCCFLAGS, CUDA_ARCHS" : "CC, CXX, CFLAGS", *given);
+    g_autofree char *source = g_canonicalize_filename(path, NULL);
+    g_autofree char *recorded = NULL;
+    g_autofree char *start = cuda ? start_for_gpu(home, variables, &recorded)
+                                  : start_for_cpu(path, variables, &recorded);
     g_autofree char *include = g_strconcat("-I", home, "/include", NULL);
     g_autofree char *end = g_strconcat(variable(variables, "LDLIBS", ""), " -lm", NULL);
     g_autofree char *identity = g_strjoin("\n", source, start, end, NULL);

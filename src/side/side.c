@@ -28,7 +28,7 @@ static bool is_file(const char *path) {
 }
 
 static bool is_code(const char *path) {
-    return is_file(path) && matches("\\.(c|C|cc|cpp|cxx|c\\+\\+)$", path);
+    return is_file(path) && matches("\\.(c|C|cc|cpp|cxx|c\\+\\+|cu)$", path);
 }
 
 static bool is_python(const char *path) {
@@ -292,8 +292,9 @@ char *live_side_code(const LiveSide *live) {
         return *trees.ids[0] ? trees_key(&trees) : g_strdup("unknown");
     /* After the make rule's target and the file itself come the headers beside it. */
     g_autofree char *path = g_canonicalize_filename(live->source, NULL);
+    const char *language = g_str_has_suffix(path, ".cu") ? "-xc++" : "-xnone";
     g_autofree char *rule =
-        is_code(path) ? TOOL(NULL, NULL, "cc", "-MM", "-MG", "-MT", "x", path) : NULL;
+        is_code(path) ? TOOL(NULL, NULL, "cc", "-MM", "-MG", "-MT", "x", language, path) : NULL;
     g_auto(GStrv) files = NULL;
     int count = 2;
     g_shell_parse_argv(rule ?: "", &count, &files, NULL);

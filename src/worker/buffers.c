@@ -7,6 +7,7 @@
 #include "worker/parallel_pass.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -81,16 +82,35 @@ static void protect(const Buffer *buffer, int access) {
         mprotect(buffer->open_begin, buffer->open_end - buffer->open_begin, access);
 }
 
+/* compute-sanitizer sees an overrun only if it leaves the allocation. It sets the first of these.
+ */
+static size_t device_slack(void) {
+    return getenv("NV_SANITIZER_INJECTION_PORT_BASE") || getenv("ABBA_NO_SLACK") ? 0 : DEVICE_SLACK;
+}
+
+/* With `room` for moving the start up to the buffer's alignment. */
+static bool allocate_mirror(Buffer *buffer, const abba_device *device, size_t offset, size_t room) {
+    size_t slack = device_slack(), total = slack + offset + room + buffer->bytes + slack;
+    if (!answer_require(device->allocate(&buffer->device_block, total ? total : 1)))
+        return false;
+    buffer->address =
+        (char *)round_up((uintptr_t)buffer->device_block + slack + offset, alignment_of(buffer));
+    return !slack || answer_require(device->set(buffer->device_block, SLACK_MARK, total));
+}
+
 static bool mirror(Buffer *buffer, const abba_device *device, Placement placement) {
     size_t offset = placement == PLACE_ANYWHERE ? buffer->host - buffer->open_begin : 0;
-    size_t total = DEVICE_SLACK + offset + alignment_of(buffer) - 1 + buffer->bytes + DEVICE_SLACK;
-    if (!answer_require(device->allocate(&buffer->device_block, total)))
+    if (!allocate_mirror(buffer, device, offset, 0))
         return false;
-    buffer->address = (char *)round_up((uintptr_t)buffer->device_block + DEVICE_SLACK + offset,
-                                       alignment_of(buffer));
-    return answer_require(device->set(buffer->device_block, SLACK_MARK, total)) &&
-           (buffer->declared->role != ABBA_INPUT ||
-            answer_require(device->upload(buffer->address, buffer->host, buffer->bytes)));
+    if ((uintptr_t)buffer->device_block % alignment_of(buffer) != 0) {
+        void *misaligned = buffer->device_block;
+        buffer->device_block = NULL;
+        if (!answer_require(device->release(misaligned)) ||
+            !allocate_mirror(buffer, device, offset, alignment_of(buffer) - 1))
+            return false;
+    }
+    return buffer->declared->role != ABBA_INPUT ||
+           answer_require(device->upload(buffer->address, buffer->host, buffer->bytes));
 }
 
 bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
@@ -98,9 +118,13 @@ bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
     *buffers = (Buffers){.device = device, .count = operator_buffer_count(op)};
     live = buffers;
     double megabytes = (double)case_buffer_bytes(op, &call->layout) / 1e6;
-    if (device && megabytes > (double)device->free_bytes() / 1e6)
+    double free_megabytes = device ? (double)device->free_bytes() / 1e6 : 0;
+    if (device && free_megabytes <= 0)
+        return answer_fail("the %s was lost: it does not say how much memory is free",
+                           device->name);
+    if (device && megabytes > free_megabytes)
         return answer_skip("needs %.0f MB on the %s, which has %.0f MB free", megabytes,
-                           device->name, (double)device->free_bytes() / 1e6);
+                           device->name, free_megabytes);
     unsigned inputs = 0;
     for (int i = 0; i < buffers->count; i++) {
         Buffer *buffer = &buffers->each[i];
@@ -207,9 +231,11 @@ static bool slack_intact(const Buffer *buffer, const char *before, size_t before
 
 static bool intact_on_device(const Buffer *buffer, const abba_device *device, bool compare) {
     static char before[DEVICE_SLACK], after[DEVICE_SLACK], piece[1 << 22];
-    if (!answer_require(device->download(before, buffer->address - DEVICE_SLACK, DEVICE_SLACK)) ||
-        !answer_require(device->download(after, buffer->address + buffer->bytes, DEVICE_SLACK)) ||
-        !slack_intact(buffer, before, DEVICE_SLACK, after, DEVICE_SLACK))
+    size_t slack = device_slack();
+    if (slack &&
+        (!answer_require(device->download(before, buffer->address - slack, slack)) ||
+         !answer_require(device->download(after, buffer->address + buffer->bytes, slack)) ||
+         !slack_intact(buffer, before, slack, after, slack)))
         return false;
     for (size_t at = 0; compare && at < buffer->bytes; at += sizeof piece) {
         size_t bytes = buffer->bytes - at < sizeof piece ? buffer->bytes - at : sizeof piece;

@@ -108,6 +108,14 @@ typedef struct {
     double largest, share;
 } OutputError;
 
+/* Over the readings of one round. */
+typedef struct {
+    unsigned core_mhz, memory_mhz; /* the lowest; 0: unknown */
+    unsigned long long reasons;    /* NVML's, for holding the clocks down */
+    bool reasons_known;
+    bool shared; /* another process had a context on it */
+} GpuState;
+
 typedef struct {
     Status status;
     int side; /* the side that is running, or that the status is about; or NO_SIDE */
@@ -124,6 +132,9 @@ typedef struct {
     double ns[2];   /* a call, in the median slice */
     double mean_ns[2];
     double median_ratio, total_ratio;
+    GpuState gpu;
+    double launch_ns[2];       /* the host's time to queue a call behind a gate; 0: unknown */
+    bool ungated;              /* the device has a gate, but it did not hold these calls */
     bool fresh;                /* the timed calls had fresh inputs... */
     unsigned replaceable;      /* ...which these can be, one bit each... */
     unsigned lasting;          /* ...and these cannot */

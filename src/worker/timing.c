@@ -4,6 +4,7 @@
 #include "worker/answer.h"
 #include "worker/cpu.h"
 #include "worker/feed.h"
+#include "worker/gpu_state.h"
 #include "worker/outputs.h"
 #include "worker/pinning.h"
 #include "worker/plant.h"
@@ -17,6 +18,9 @@
 #define MILLISECOND 1e6
 
 enum { MOST_PAIRS = 4096, PAIRS_WANTED = 16, FEWEST_CLEAN_PAIRS = 4, FEWEST_OF_AN_ORDER = 3 };
+
+/* A device's queue is finite, and a host that finds it full waits for the gate to give way. */
+enum { MOST_GATED_CALLS = 256 };
 
 typedef struct {
     int64_t calls;         /* in a slice, on either side */
@@ -49,6 +53,38 @@ static bool make_calls(Trial *trial, Contestant *contestant, const Slicing *slic
     return trial_call(trial, contestant, calls, planted ? planter_work : NULL, planted, ns);
 }
 
+static int64_t most_calls(const Trial *trial) {
+    return trial->gated ? MOST_GATED_CALLS : 1 << 20;
+}
+
+/* A call that waits for the device defeats the gate. Then neither side has it, so that both are
+ * timed alike. Each has been called before, since loading its code may wait too. */
+static bool choose_gate(Trial *trial, const Slicing *slicing) {
+    enum { TRIES = 2 };
+    const abba_device *device = trial->buffers.device;
+    trial->gated = device && device->start_gated;
+    for (int i = 0; trial->gated && i < trial->count; i++) {
+        Contestant *contestant = &trial->contestants[i];
+        double ns = 0;
+        trial->gate_failures = 0;
+        trial_enter(trial, contestant);
+        for (int tries = 0; tries < TRIES && tries == trial->gate_failures; tries++)
+            if (!make_calls(trial, contestant, slicing, 1, 0, 0, &ns))
+                return false;
+        if (!trial_leave(contestant))
+            return false;
+        trial->gated = trial->gate_failures < TRIES;
+    }
+    trial->gate_failures = 0;
+    return true;
+}
+
+static void read_device(const Trial *trial) {
+    const abba_device *device = trial->buffers.device;
+    if (device && device->bus_id)
+        gpu_state_read(device->bus_id(), &exchange->answer.gpu);
+}
+
 /* The time of one warm call, with that of replacing its inputs. A long first call will do: it is
  * not worth making another. On a device it will not, since a first launch also loads the code. */
 static bool estimate(Trial *trial, Contestant *contestant, const Slicing *slicing, double first_ns,
@@ -65,7 +101,7 @@ static bool estimate(Trial *trial, Contestant *contestant, const Slicing *slicin
             return false;
         ns = slicing->fed ? cpu_now_ns() - start : ns;
         *call_ns = fmin(slicing->fed && !spent ? INFINITY : *call_ns, ns / (double)calls);
-        if (ns < slice_ns / 2 && calls < 1 << 20)
+        if (ns < slice_ns / 2 && calls < most_calls(trial))
             calls *= 4;
         else
             long_enough++;
@@ -93,6 +129,8 @@ static bool choose_slicing(Trial *trial, const double first_ns[2], Slicing *slic
     if (slicing->cold)
         return true;
     slicing->calls = (int64_t)fmax(1, round(slice_ns / sqrt(call_ns[0] * call_ns[last])));
+    if (trial->gated && slicing->calls > MOST_GATED_CALLS)
+        slicing->calls = MOST_GATED_CALLS;
     slicing->single = fmin(call_ns[0], call_ns[last]) > 4 * slice_ns;
     if (fmin(call_ns[0], call_ns[last]) < 50 * MILLISECOND && !slicing->alone)
         slicing->lead_in_calls = (slicing->calls + 1) / 2;
@@ -250,12 +288,15 @@ static bool time_pairs(Trial *trial, Slices *slices, uint64_t seed, double wante
         }
         bool checks = elapsed_ns + 2 * (slices->last_ns[0] + slices->last_ns[trial->count - 1]) >
                       next_check_ns;
+        if (checks && slices->pairs > 0)
+            read_device(trial);
         if (!(checks ? time_checked_pair(trial, slices, seed)
                      : time_pair(trial, slices, seed, NULL)))
             return false;
         next_check_ns = checks ? 4 * next_check_ns : next_check_ns;
         elapsed_ns = cpu_now_ns() - start;
     }
+    read_device(trial);
     return true;
 }
 
@@ -288,6 +329,15 @@ static void answer_times(Slices *slices, int sides) {
     }
 }
 
+static void answer_gate(const Trial *trial, int pairs) {
+    const abba_device *device = trial->buffers.device;
+    Answer *answer = &exchange->answer;
+    answer->ungated =
+        device && device->start_gated && (!trial->gated || 2 * trial->gate_failures > pairs);
+    for (int i = 0; !answer->ungated && i < trial->count; i++)
+        answer->launch_ns[trial->contestants[i].side] = trial->contestants[i].launch_ns;
+}
+
 /* A side alone first reaches the state that it would keep: its tables in the caches, its branches
  * learnt, its threads awake and the clock settled. */
 static bool warm_up(Trial *trial, Slices *slices, uint64_t seed) {
@@ -311,13 +361,16 @@ static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], 
                                .changing = job->feed == FEED_ONE ? 0 : feed_replaceable(trial, 0)};
     slices.slicing.fed = slices.slicing.fresh || trial->buffers.in_place;
     buffers_unlock(&trial->buffers, slices.slicing.fresh);
-    if (!choose_slicing(trial, first_ns, &slices.slicing, call_ns))
+    if (!choose_gate(trial, &slices.slicing) ||
+        !choose_slicing(trial, first_ns, &slices.slicing, call_ns))
         return false;
     for (int i = 0; i < trial->count; i++) {
         Contestant *contestant = &trial->contestants[i];
         slices.last_ns[contestant->side] = call_ns[i] * (double)slices.slicing.calls;
         planter_start(&slices.planters[contestant->side], contestant->plant,
                       slices.last_ns[contestant->side], job->order_seed);
+        if (trial->buffers.device && trial->buffers.device->delay)
+            slices.planters[contestant->side].ns_per_step = 1;
         contestant->call.number = latest_number(trial);
     }
     double wanted_ns =
@@ -325,6 +378,7 @@ static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], 
     if ((job->alone && !warm_up(trial, &slices, ~job->order_seed)) ||
         !time_pairs(trial, &slices, job->order_seed, wanted_ns))
         return false;
+    answer_gate(trial, slices.pairs);
     drop_preempted(&slices);
     answer_times(&slices, trial->count);
     return buffers_lock(&trial->buffers, slices.slicing.fresh);

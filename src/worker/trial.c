@@ -140,8 +140,11 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
     for (int i = 0; i < trial->count; i++) {
         int side = (int)((job->order_seed + (uint64_t)i) % (uint64_t)trial->count);
         Contestant *contestant = &trial->contestants[i];
-        *contestant =
-            (Contestant){blank, &libraries[side], NULL, job->sides[side].plant, side, false, true};
+        *contestant = (Contestant){.call = blank,
+                                   .library = &libraries[side],
+                                   .plant = job->sides[side].plant,
+                                   .side = side,
+                                   .computes = true};
         contestant->call.threads = job->sides[side].threads;
         answer_enter(side);
         if (!choose_version(contestant, trial, job))
@@ -149,9 +152,10 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
     }
     answer_enter(last);
     const abba_device *device = library_device(&libraries[last], job->device);
+    /* No case gets here on a device that was absent when its side was loaded. */
     const char *absent = device ? device_open(device, ignore_note) : NULL;
     if (absent)
-        return answer_skip("%s", absent);
+        return answer_fail("the %s was lost: %s", device->name, absent);
     if (!buffers_create(&trial->buffers, trial->op, &trial->call, device, placement,
                         job->order_seed))
         return false;
@@ -162,12 +166,19 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
     return buffers_lock(&trial->buffers, changed) && prepare_all(trial, job->order_seed);
 }
 
+static void choose_side(const Trial *trial, int side) {
+    const abba_device *device = trial->buffers.device;
+    if (device && device->choose_side)
+        device->choose_side(side);
+}
+
 static void release_all(Trial *trial) {
     int blamed = exchange->answer.side;
     for (int i = trial->count - 1; i >= 0; i--) {
         Contestant *contestant = &trial->contestants[i];
         if (contestant->prepared && contestant->version->release) {
             answer_enter(contestant->side);
+            choose_side(trial, contestant->side);
             contestant->version->release(&contestant->call);
         }
         free(trial->gaps[i]);
@@ -180,6 +191,7 @@ static void release_all(Trial *trial) {
 
 void trial_close(Trial *trial) {
     release_all(trial);
+    choose_side(trial, NO_SIDE);
     buffers_destroy(&trial->buffers);
 }
 
@@ -202,6 +214,7 @@ uint64_t trial_own_mode(void) {
 void trial_enter(const Trial *trial, const Contestant *contestant) {
     const Library *library = contestant->library;
     answer_enter(contestant->side);
+    choose_side(trial, contestant->side);
     cpu_set_float_mode(library->float_mode);
     if (library->set_threads)
         library->set_threads(contestant->call.threads);
@@ -218,27 +231,53 @@ bool trial_leave(const Contestant *contestant) {
     return answer_require(contestant->call.error);
 }
 
-__attribute__((aligned(64))) bool trial_call(const Trial *trial, Contestant *contestant,
-                                             int64_t calls, void (*extra)(int64_t amount),
-                                             int64_t amount, double *ns) {
+/* Each module has a runtime of its own, so only the side's own table knows of a refused launch. */
+static const char *take_launch_error(const Contestant *contestant) {
+    const abba_device *own = contestant->version->device;
+    return own->launch_error ? own->launch_error() : NULL;
+}
+
+static bool call_on_device(Trial *trial, Contestant *contestant, int64_t calls, int64_t delay_ns,
+                           double *ns) {
     const abba_device *device = trial->buffers.device;
-    void (*run)(abba_call *) = contestant->version->run;
     abba_call *call = &contestant->call;
-    if (device && !answer_require(device->start_clock()))
+    if (!answer_require(trial->gated ? device->start_gated() : device->start_clock()))
         return false;
+    take_launch_error(contestant);
     double start = cpu_now_ns();
     for (int64_t i = 0; i < calls; i++) {
         call->number++;
-        run(call);
+        contestant->version->run(call);
     }
+    double launch_ns = (cpu_now_ns() - start) / (double)calls;
+    const char *refused = take_launch_error(contestant);
+    const char *undelayed = delay_ns ? device->delay((double)delay_ns) : NULL;
+    const char *fault = device->stop_clock(ns);
+    if (trial->gated && !device->gate_held())
+        trial->gate_failures++;
+    else if (trial->gated && (!contestant->launch_ns || launch_ns < contestant->launch_ns))
+        contestant->launch_ns = launch_ns;
+    return answer_require(call->error) && answer_require(fault) && answer_require(undelayed) &&
+           (!refused ||
+            answer_fail("a launch or another call to the %s failed: %s", device->name, refused));
+}
+
+__attribute__((aligned(64))) bool trial_call(Trial *trial, Contestant *contestant, int64_t calls,
+                                             void (*extra)(int64_t amount), int64_t amount,
+                                             double *ns) {
+    const abba_device *device = trial->buffers.device;
+    void (*run)(abba_call *) = contestant->version->run;
+    abba_call *call = &contestant->call;
     *ns = 0;
-    if (device) {
-        const char *fault = device->stop_clock(ns);
-        if (!answer_require(call->error) || !answer_require(fault))
-            return false;
-        if (!extra)
-            return true;
-        start = cpu_now_ns();
+    if (device &&
+        !call_on_device(trial, contestant, calls, extra && device->delay ? amount : 0, ns))
+        return false;
+    if (device && (!extra || device->delay))
+        return true;
+    double start = cpu_now_ns();
+    for (int64_t left = device ? 0 : calls; left > 0; left--) {
+        call->number++;
+        run(call);
     }
     if (extra)
         extra(amount);

@@ -13,7 +13,8 @@ typedef struct {
     Plant plant;
     int side; /* in the job */
     bool prepared;
-    bool computes; /* only a yardstick may say that it does not */
+    bool computes;    /* only a yardstick may say that it does not */
+    double launch_ns; /* the least that the host took to queue a call behind the gate, or 0 */
 } Contestant;
 
 /* A side's operator, and the case as that reads it. No version can reach this call. */
@@ -28,7 +29,7 @@ typedef struct {
     abba_operator merged;      /* which is kept here */
     abba_call call;            /* with host addresses, for making inputs */
     Contract contracts[2];
-    int contract_count;
+    int count, contract_count;
     Rigour rigours[ABBA_MAX_BUFFERS];
     unsigned held;
     bool own_checks;
@@ -36,7 +37,8 @@ typedef struct {
     Buffers buffers;
     void *gaps[2];     /* in the heap, ahead of what each contestant prepares */
     double prepare_ns; /* what preparing them all took */
-    int count;
+    int gate_failures; /* slices in which the gate gave way */
+    bool gated;        /* calls are queued behind the device's gate */
     bool own_threads;  /* a side has a pool that is not OpenMP's */
     bool sides_differ; /* in threads or floating-point mode, so the pool must be told each time */
 } Trial;
@@ -61,9 +63,10 @@ bool trial_leave(const Contestant *contestant);
 uint64_t trial_own_mode(void);
 
 /* Makes calls between those two, and times them on the device's clock. `extra`, if not NULL, is
- * called with `amount` after the last. */
-bool trial_call(const Trial *trial, Contestant *contestant, int64_t calls,
-                void (*extra)(int64_t amount), int64_t amount, double *ns);
+ * called with `amount` after the last. A device that can delay spends that many nanoseconds
+ * instead. */
+bool trial_call(Trial *trial, Contestant *contestant, int64_t calls, void (*extra)(int64_t amount),
+                int64_t amount, double *ns);
 
 /* Visits each thread of the side's OpenMP pool, and fails the job if one was left in another
  * floating-point mode. Records how many there really are. */

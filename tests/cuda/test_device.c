@@ -1,33 +1,11 @@
 /* The tool and its worker on a device, end to end: the fake one of fixtures/fake_device.c, whose
  * clock is a counter, and the faulty launches of fixtures/launches.cu. */
-#include "support/test.h"
-
-#include <json.h>
+#include "cuda/report.h"
 
 static Run perf(const char *cases, const char *before, const char *after, const char *flags) {
     return run_shell("$ABBA perf %s --device gpu --before $FAKE_MODULE@%s --after $FAKE_MODULE@%s "
                      "--rounds 5 --format json %s",
                      scratch_file("suite", cases), before, after, flags);
-}
-
-/* A value of the JSON report, as text. The caller frees it. */
-static char *field(const Run *run, const char *pointer) {
-    json_object *report = json_tokener_parse(run->out), *value = NULL;
-    if (!report || json_pointer_get(report, pointer, &value) != 0)
-        fail_msg("no %s in: %s%s", pointer, run->out, run->err);
-    char *text = g_strdup(value ? json_object_get_string(value) : "null");
-    json_object_put(report);
-    return text;
-}
-
-static void assert_field(const Run *run, const char *pointer, const char *part) {
-    g_autofree char *text = field(run, pointer);
-    assert_contains(text, part);
-}
-
-static void assert_number(const Run *run, const char *pointer, double expected) {
-    g_autofree char *text = field(run, pointer);
-    assert_close(g_ascii_strtod(text, NULL), expected, expected * 1e-6);
 }
 
 static void times_come_from_the_devices_clock(void **state) {
@@ -113,6 +91,80 @@ static void an_absent_device_skips_with_its_reason(void **state) {
     assert_field(&run, "/results/0/reason", "the fake device is unplugged");
 }
 
+/* Two openings describe the sides, and the third runs the first round. */
+static void a_device_that_is_lost_fails_its_cases(void **state) {
+    (void)state;
+    static const char *const ways[] = {"FAKE_DEVICE_GONE_AT", "FAKE_DEVICE_DEAF_AT"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_setenv("FAKE_DEVICE_OPENINGS", scratch_file("openings", ""), TRUE);
+        g_setenv(ways[i], "4", TRUE);
+        g_auto(Run) run = perf("reverse n=2,3\n", "reverse", "reverse", "--device cpu,gpu");
+        g_unsetenv(ways[i]);
+        g_unsetenv("FAKE_DEVICE_OPENINGS");
+        assert_status(run, 3);
+        assert_field(&run, "/results/2/reason", "the gpu was lost");
+        assert_field(&run, "/results/3/verdict", "failed");
+    }
+}
+
+static void cheats_fail_on_a_device_too(void **state) {
+    (void)state;
+    static const char *const cheats[][2] = {{"remember", "after its inputs changed"},
+                                            {"err_one_in_seven", "on a later call"},
+                                            {"err_when_timed", "in a timed call"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cheats); i++) {
+        g_auto(Run) run = perf("reverse n=100\n", "reverse", cheats[i][0], "");
+        assert_status(run, 3);
+        assert_field(&run, "/results/0/reason", cheats[i][1]);
+    }
+}
+
+static void in_place_buffers_and_any_type_work_on_a_device(void **state) {
+    (void)state;
+    g_auto(Run) run = perf("accumulate n=100\n", "once", "once", "");
+    assert_status(run, 0);
+    assert_number(&run, "/results/0/after/median_ns", 100000);
+    g_auto(Run) wrong = perf("accumulate n=100\n", "once", "twice", "");
+    assert_status(wrong, 3);
+    assert_field(&wrong, "/results/0/reason", "the model");
+}
+
+static void under_a_sanitizer_buffers_have_no_slack(void **state) {
+    (void)state;
+    static const char *const sizes[][2] = {{"", "8592 8592 "},
+                                           {"NV_SANITIZER_INJECTION_PORT_BASE=1", "400 400 "},
+                                           {"ABBA_NO_SLACK=1", "400 400 "}};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        const char *path = scratch_file("sizes", "");
+        g_auto(Run) run = run_shell(
+            "%s FAKE_DEVICE_SIZES=%s $ABBA check %s --device gpu --side $FAKE_MODULE@reverse",
+            sizes[i][0], path, scratch_file("suite", "reverse n=100\n"));
+        assert_status(run, 0);
+        g_autofree char *found = read_file(path);
+        assert_string_equal(found, sizes[i][1]);
+    }
+}
+
+static void builds_are_for_the_gpus_that_are_here(void **state) {
+    (void)state;
+    static const char *const rows[][3] = {
+        {"75 80 86 90 100 110 120 121", "No devices were found", "75 80 90 100 110 120\n"},
+        {"50 70 75 80 89 90", "", "75 80 90\n"},
+        {"75 80 86 90 100 120", "7.5", "75\n"},
+        {"75 80 86 90 100 120", "12.0 8.6 8.6", "86 120\n"},
+        {"75 80 90 100 120", "10.3", "100\n"},
+        {"75 80 90", "7.0", "75 80 90\n"},
+    };
+    const char *nvcc = scratch_file("bin/nvcc", "#!/bin/sh\nprintf 'sm_%s\\n' $KNOWN\n");
+    scratch_file("bin/nvidia-smi", "#!/bin/sh\nprintf '%s\\n' $PRESENT\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_auto(Run) run = run_shell("bin=%s; chmod +x $bin/*; KNOWN='%s' PRESENT='%s' "
+                                    "PATH=$bin:$PATH kernels/cuda/architectures %s",
+                                    scratch_path("bin"), rows[i][0], rows[i][1], nvcc);
+        assert_string_equal(run.out, rows[i][2]);
+    }
+}
+
 static void one_report_shows_both_devices(void **state) {
     (void)state;
     g_auto(Run) run = perf("reverse n=100\n", "reverse", "reverse", "--device cpu,gpu");
@@ -144,6 +196,11 @@ int main(void) {
         cmocka_unit_test(an_oversized_launch_is_failed_and_gets_no_time),
         cmocka_unit_test(each_faulty_version_is_caught),
         cmocka_unit_test(an_absent_device_skips_with_its_reason),
+        cmocka_unit_test(a_device_that_is_lost_fails_its_cases),
+        cmocka_unit_test(cheats_fail_on_a_device_too),
+        cmocka_unit_test(in_place_buffers_and_any_type_work_on_a_device),
+        cmocka_unit_test(under_a_sanitizer_buffers_have_no_slack),
+        cmocka_unit_test(builds_are_for_the_gpus_that_are_here),
         cmocka_unit_test(one_report_shows_both_devices),
         cmocka_unit_test(without_nvcc_gpu_cases_are_skipped),
     };

@@ -176,6 +176,36 @@ static void contraction_takes_every_path(void **state) {
                 "contraction m=1 k=1 n=1", "contraction m=1 k=1100 n=1");
 }
 
+/* On a large GPU, whether the current version keeps parts of its sums in scratch. */
+static bool splits(const char *case_text) {
+    abba_call call = {0};
+    const abba_operator *op = case_operator(&library, case_text);
+    assert_true(op && case_parse(op, case_text, &call));
+    const abba_version *version = library_version(&library, op->name, "", "cpu", "");
+    *settings = machines[0];
+    assert_null(version->prepare(&call));
+    bool has_scratch = call.state;
+    version->release(&call);
+    return has_scratch;
+}
+
+/* The shapes that `make gpu-report` checks on a GPU. */
+static void the_suite_of_paths_takes_them(void **state) {
+    (void)state;
+    g_autofree char *text = read_file("kernels/cuda/paths.suite");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    bool in_parts = false;
+    for (char **line = lines; *line; line++) {
+        if (**line == '#')
+            in_parts = strstr(*line, "in parts");
+        if (**line == '#' || !**line)
+            continue;
+        if (splits(*line) != in_parts)
+            fail_msg("%s is%s split", *line, in_parts ? " not" : "");
+        check_case(*line);
+    }
+}
+
 static void convolution_takes_kernels_of_any_size(void **state) {
     (void)state;
     for (int p = 1; p <= 9; p++) {
@@ -256,6 +286,7 @@ int main(void) {
         cmocka_unit_test(tiles_handle_their_edges),
         cmocka_unit_test(long_sums_are_split),
         cmocka_unit_test(contraction_takes_every_path),
+        cmocka_unit_test(the_suite_of_paths_takes_them),
         cmocka_unit_test(convolution_takes_kernels_of_any_size),
         cmocka_unit_test(a_long_sum_of_ones_does_not_stick),
         cmocka_unit_test(an_infinity_reaches_only_its_own_outputs),

@@ -27,8 +27,8 @@ static void print_next_steps(const char *source, const char *suite, bool project
     const char *ending = strchr(source, '.');
     if (project)
         printf("wrote %s, %s and " CONF_FILE ". Commit them, edit kernel() in %s, and then:\n"
-               "  abba perf %s --before HEAD\n",
-               source, suite, source, suite);
+               "  abba perf %s --before HEAD%s\n",
+               source, suite, source, suite, g_str_equal(ending, ".cu") ? " --device gpu" : "");
     else
         printf("wrote %s and %s. Next:\n"
                "  cp %s old%s    # and then edit kernel() in %s\n"
@@ -43,8 +43,8 @@ static bool init_main(Invocation *call, GError **error) {
         ignore_flags(call, "project", "--target writes an " CONF_FILE " anyway");
         return init_for_target(given, error);
     }
-    if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,47}(\\.(c|cc|cpp|cxx))?\\z", given, G_REGEX_RAW,
-                              0))
+    if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,47}(\\.(c|cc|cpp|cxx|cu))?\\z", given,
+                              G_REGEX_RAW, 0))
         return fail(error,
                     "a name has up to 48 lower-case letters, digits and underscores, and starts "
                     "with a letter: not '%s'",
@@ -53,7 +53,9 @@ static bool init_main(Invocation *call, GError **error) {
     g_autofree char *source = g_strconcat(given, strchr(given, '.') ? "" : ".c", NULL);
     g_autofree char *suite = g_strconcat(name, ".suite", NULL);
     const char *paths[FILE_KINDS] = {source, suite, CONF_FILE};
-    const char *templates[FILE_KINDS] = {"example.c", "example.suite", CONF_FILE};
+    bool cuda = g_str_has_suffix(source, ".cu");
+    const char *templates[FILE_KINDS] = {cuda ? "example.cu" : "example.c", "example.suite",
+                                         cuda ? "cuda.conf" : CONF_FILE};
     int count = project ? FILE_KINDS : FILE_KINDS - 1;
     for (int i = 0; i < count; i++)
         if (g_file_test(paths[i], G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
@@ -69,6 +71,6 @@ COMMAND(
     init, "write an example kernel, or an abba.conf for your benchmark", "NAME", 1, 1,
     "project target",
     .summary =
-        "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++.\n"
+        "Write a small working kernel, NAME.c, and NAME.suite. NAME.cc gives C++, NAME.cu CUDA.\n"
         "If NAME is a target of the CMake, Meson or Make project here, write an abba.conf for it.",
     "abba init blur\n  abba init my_benchmarks --target");

@@ -136,19 +136,25 @@ static bool open_modules(LiveRun *run, GError **error) {
 
 static void close_modules(LiveRun *run) {
     Modules *modules = run->state;
+    GpuRounds gpu = {0};
     for (guint i = 0; i < run->tasks->len; i++) {
         g_autofree Entry *entry = run->tasks->pdata[i];
+        const char *labels[2] = {0};
         for (int k = 0; k < entry->side_count; k++) {
             int side = entry->sides[k];
+            labels[k] = run->record->paired ? record_side(run->record, side)->label : "at least";
             warn_if_under_floor(
                 entry->run.sides[side],
                 entry->side_count > 1 ? record_side(run->record, side)->label : NULL, &entry->work,
                 entry->task.in_turn ? 0 : job_side(run, entry, side).threads, modules->caches,
                 run->warnings);
         }
+        gpu_rounds_warn(&entry->gpu, entry->task.name, labels, run->warnings);
+        gpu_rounds_sum(&gpu, &entry->gpu);
         g_ptr_array_unref(entry->task.cases);
         g_array_unref(entry->probes);
     }
+    gpu_rounds_describe(&gpu, run->record);
     worker_free(modules->worker);
     g_ptr_array_unref(modules->served);
     g_free(modules);

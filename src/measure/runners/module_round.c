@@ -93,8 +93,9 @@ static void renew_worker(Modules *modules, Entry *entry) {
     g_ptr_array_add(served, entry);
 }
 
-static void add_round(LiveRun *run, const Entry *entry, const Job *job, const Answer *answer) {
+static void add_round(LiveRun *run, Entry *entry, const Job *job, const Answer *answer) {
     Modules *modules = run->state;
+    gpu_rounds_add(&entry->gpu, answer);
     for (int i = 0; i < entry->side_count; i++) {
         Benchmark *benchmark = benchmark_of(entry, i);
         benchmark_add(benchmark, to_six_digits(answer->ns[i]), answer->calls);

@@ -3,6 +3,7 @@
 #define MEASURE_RUNNERS_MODULE_ROUND_H
 
 #include "measure/runner.h"
+#include "measure/runners/module_gpu.h"
 #include "side/worker_process.h"
 
 /* One case, on one device, at one step of a sweep or for one pair of candidates. */
@@ -20,6 +21,7 @@ typedef struct {
     unsigned held, fresh; /* sets of inputs */
     guint tests;          /* of whether fresh inputs matter */
     GArray *probes;       /* of double: log ratios of the sides run alone */
+    GpuRounds gpu;
 } Entry;
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Runs a grid: each thread of a block is a fiber, which runs until it must wait for others. */
-#include "cuda_runtime.h"
+#include "launch.h"
 #include "fiber.h"
 #include "settings.h"
 
@@ -40,13 +40,6 @@ int64_t in_order(int64_t step, int64_t count) {
 bool fits(dim3 size, dim3 limit) {
     return size.x >= 1 && size.y >= 1 && size.z >= 1 && size.x <= limit.x && size.y <= limit.y &&
            size.z <= limit.z;
-}
-
-/* From "Technical Specifications per Compute Capability" in the CUDA C++ Programming Guide. */
-bool within_limits(const cudaLaunchConfig_t &config) {
-    return fits(config.gridDim, dim3(shim_settings.max_blocks, 65535, 65535)) &&
-           fits(config.blockDim, dim3(1024, 1024, 64)) && volume(config.blockDim) <= 1024 &&
-           config.dynamicSmemBytes <= size_t{48} << 10;
 }
 
 void wait_as(State state) {
@@ -118,13 +111,18 @@ double __shfl_down_sync(unsigned mask, double value, unsigned distance) {
     return threads[current].received;
 }
 
-cudaError_t shim_launch(const cudaLaunchConfig_t &config, void (*body)(void *), void *context) {
-    if (!within_limits(config))
-        return cudaErrorInvalidConfiguration;
-    gridDim = config.gridDim;
-    blockDim = config.blockDim;
-    kernel_body = body;
-    kernel_context = context;
+/* From "Technical Specifications per Compute Capability" in the CUDA C++ Programming Guide. */
+bool within_limits(const cudaLaunchConfig_t &config) {
+    return fits(config.gridDim, dim3(shim_settings.max_blocks, 65535, 65535)) &&
+           fits(config.blockDim, dim3(1024, 1024, 64)) && volume(config.blockDim) <= 1024 &&
+           config.dynamicSmemBytes <= size_t{48} << 10;
+}
+
+cudaError_t run_grid(const ShimKernel &kernel) {
+    gridDim = kernel.config.gridDim;
+    blockDim = kernel.config.blockDim;
+    kernel_body = kernel.body;
+    kernel_context = kernel.context;
     faulted = false;
     for (int64_t step = 0; step < volume(gridDim) && !faulted; step++) {
         blockIdx = position(in_order(step, volume(gridDim)), gridDim);
