@@ -92,7 +92,7 @@ def main() -> int:
         is_right = not functions if options.unchanged else \
             bool(named) and functions[0]["name"] == named[0] and named[0] in guilty.split()
         right, longest = right + is_right, max(longest, seconds)
-        innocent += bool(set(named) - set([] if options.unchanged else guilty.split()))
+        innocent += any(options.unchanged or name not in guilty.split() for name in named)
         findings = [each["kind"] for loop in result["loops"][:1] for each in loop["findings"]]
         print(f"| {'none' if options.unchanged else cause} | {result['ratio']:.2f} "
               f"| {', '.join(named)}{'' if is_right else ' ✗'} | {', '.join(findings)} "

@@ -242,6 +242,7 @@ static void loops_are_compared(void **state) {
         {"add    %rbx,%rax", "call   900 <malloc@plt>", "call length", .words = "now calls malloc"},
         {"imul   %rcx", "div    %rcx", "division length",
          .words = "divisions in the loop: 0 before, 1 after"},
+        {"mulss  %xmm1,%xmm0", "cvtss2sd %xmm0,%xmm0", "conversion length", .words = "0 before, 1"},
         {"addl   $0x1,(%rdi)", "lock addl $0x1,(%rdi)", "atomic length", .words = "atomic"},
         {"add    0x2f10(%rip),%eax        # 4010 <n>;call   900 <f>",
          "add    0x3e00(%rip),%eax        # 5020 <n>;call   a40 <f>", "same-code",

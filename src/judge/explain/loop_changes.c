@@ -14,6 +14,7 @@ static const struct {
 } costs[] = {
     {"division", "divisions", "^(v?div|idiv|[fsu]div)"},
     {"square-root", "square roots", "^[vf]?sqrt"},
+    {"conversion", "conversions between number types", "^([vf]?cvt|[su]cvtf)"},
     {"atomic", "atomic operations or fences",
      "^(lock |xchg .*\\(|mfence|dmb|ld(add|set|clr)|lda?xr|cas|swp)"},
     {"gather", "gathers or scatters", "^vp?(gather|scatter)"},

@@ -174,7 +174,9 @@ static void add_loop(const Canvas *canvas, const HotLoop *loop) {
     }
     g_autoptr(GString) title = g_string_new(NULL);
     g_string_printf(title, "The hot loop of %s", loop->function);
-    for (int s = 0; s < 2; s++)
+    if (loop->symbol[0] == loop->symbol[1] && loop->symbol[0] != loop->function)
+        g_string_append_printf(title, ", in %s", loop->symbol[0]);
+    for (int s = 0; s < 2 && loop->symbol[0] != loop->symbol[1]; s++)
         if (loop->symbol[s] != loop->function)
             g_string_append_printf(title, "; %s, %s%s", s ? "after" : "before",
                                    loop->symbol[s] ? "in " : "none was found",
