@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Plants 20 causes of a slowdown, and asks `abba explain` for each, for docs/explain.md.
+"""Plants 20 causes of a slowdown, and asks `abba explain` for each, for docs/rates.md.
 
 Run it from the project's root. It needs gcc, and libbenchmark-dev for programs.
 """
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -50,10 +51,12 @@ KINDS = {
 
 
 def build(kind: str, subject: int, cause: int, label: str) -> Path:
-    """Unchanged code is built twice too, so that the sides are different files."""
+    """Unchanged code is copied, so that the sides are different files."""
     path = WORK / f"{kind}-{subject}-{cause}-{label}"
     if path.exists() and path.stat().st_mtime > max(s.stat().st_mtime for s in SOURCES.iterdir()):
         return path
+    if label == "new" and not cause:
+        return Path(shutil.copy(build(kind, subject, 0, "old"), path))
     driver, *flags = KINDS[kind][0]
     subprocess.run(["gcc", "-O2", "-g", "-fopenmp", "-fPIC", "-fvisibility=hidden", "-Iinclude",
                     "-falign-functions=64", f"-DSUBJECT={subject}", f"-DCAUSE={cause}",
