@@ -45,6 +45,7 @@ typedef struct {
 
     /* The processes fill in the rest. Each count may run past its limit. */
     Totals totals[2];
+    int64_t interrupt_ns; /* what a sample costs its thread outside the handler */
     uint32_t heap_count, object_count;
     uint64_t word_count;
     struct {

@@ -251,7 +251,9 @@ static bool begin(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
     item->apart = !is_paired(item)  ? NULL
                   : !cases->preload ? "abba-turns.so is not beside abba-worker"
                                     : bar_to_turns(item, duet);
-    item->turn = !is_paired(item) ? LONG_TURN * GROWTH : item->apart ? LONG_TURN : FIRST_TURN;
+    /* An explanation has no time to check short turns, so it takes long ones, unchecked. */
+    bool starts_long = item->apart || cases->run->plan.profiler;
+    item->turn = !is_paired(item) ? LONG_TURN * GROWTH : starts_long ? LONG_TURN : FIRST_TURN;
     const Benchmark *kept = kept_side(item);
     if (kept->samples->len)
         item->turn = fmax(item->turn, sample_value(kept, kept->samples->len - 1, TURN_UNIT));
@@ -360,7 +362,8 @@ static bool is_out_of_time(const Cases *cases, const ProgramCase *item) {
 static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
     const Plan *plan = &cases->run->plan;
     double length = fmax(item->turn, item->timed), margin = plan->goal.margin ?: DEFAULT_MARGIN;
-    if (!is_paired(item) || length >= LONGEST_TURN || (is_fixed(item) && item->apart))
+    if (!is_paired(item) || length >= LONGEST_TURN || (is_fixed(item) && item->apart) ||
+        plan->profiler)
         return RUN_SOUND;
     Result result = {0};
     judge_paired(kept_side(item), plan->goal.sharing, margin, &result, NULL);

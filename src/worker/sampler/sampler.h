@@ -30,6 +30,9 @@ void ticks_start(void);
 void totals_start(void);
 void stacks_start(void);
 
+/* Once in a round, before any side's work: finds the ledger's `interrupt_ns`. */
+void ticks_calibrate(void);
+
 /* A thread takes no sample between these two. */
 void ticks_pause(void);
 void ticks_resume(void);

@@ -35,6 +35,7 @@ static void start_process(void) {
     if (ledger->period_ns) {
         stacks_start();
         ticks_start();
+        ticks_calibrate();
     }
     if (ledger->scope == SCOPE_PROCESS)
         enter();

@@ -16,6 +16,8 @@
 enum { TICK_SIGNAL = SIGURG };
 /* A sleeping thread is woken ever more seldom. */
 enum { NAPS_A_DOUBLING = 4, MOST_DOUBLINGS = 5 };
+/* Beside a longer period, the cost of an interrupt is slight. */
+enum { CALIBRATING_TICKS = 9, LONGEST_CALIBRATED_NS = 1000000 };
 
 static PER_THREAD struct {
     timer_t timer;
@@ -23,7 +25,8 @@ static PER_THREAD struct {
     bool paused;
     int naps;
     uint64_t seed, draws;
-    int64_t mark_ns, owed_ns; /* the CPU clock at its last tick, and what no sample has yet */
+    int64_t mark_ns, owed_ns;    /* the CPU clock at its last tick, and what no sample has yet */
+    volatile int64_t handled_ns; /* in the handler, in all */
     struct itimerspec left;
 } self;
 
@@ -63,14 +66,16 @@ static void on_tick(int signal, siginfo_t *cause, void *context) {
     void *at = interrupted_at(context, &asleep);
     int64_t start = nanoseconds(CLOCK_THREAD_CPUTIME_ID), used = start - self.mark_ns;
     bool only_woken = asleep && used < ledger->period_ns / 8;
-    self.owed_ns += only_woken ? 0 : used;
+    int64_t lost = only_woken || used < ledger->interrupt_ns ? used : ledger->interrupt_ns;
+    self.owed_ns += used - lost;
     self.naps = !only_woken ? 0 : self.naps + (self.naps < NAPS_A_DOUBLING * MOST_DOUBLINGS);
     if (!asleep && side >= 0)
         stack_record(side, at, self.owed_ns);
     self.owed_ns = asleep ? self.owed_ns : 0;
     set_timer();
     self.mark_ns = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
-    ADD(ledger->totals[own_side].sampler_ns, self.mark_ns - start + (only_woken ? used : 0));
+    self.handled_ns += self.mark_ns - start;
+    ADD(ledger->totals[own_side].sampler_ns, self.mark_ns - start + lost);
     errno = kept;
 }
 
@@ -110,6 +115,34 @@ void ticks_start(void) {
     sigfillset(&ours.sa_mask);
     sigaction(TICK_SIGNAL, &ours, NULL);
     start_thread();
+}
+
+/* Spins until the next tick, and gives the CPU time that went missing around the handler. */
+static int64_t await_tick(int64_t deadline) {
+    int64_t handled = self.handled_ns, last = nanoseconds(CLOCK_THREAD_CPUTIME_ID), earlier = last;
+    while (self.handled_ns == handled && last < deadline) {
+        earlier = last;
+        last = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+    }
+    return nanoseconds(CLOCK_THREAD_CPUTIME_ID) - earlier - (self.handled_ns - handled);
+}
+
+static int order_costs(const void *a, const void *b) {
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* In a virtual machine an interrupt can take tens of microseconds. */
+void ticks_calibrate(void) {
+    if (ledger->interrupt_ns || !self.running || ledger->period_ns > LONGEST_CALIBRATED_NS)
+        return;
+    int64_t start = nanoseconds(CLOCK_THREAD_CPUTIME_ID), costs[CALIBRATING_TICKS];
+    for (int i = 0; i < CALIBRATING_TICKS; i++)
+        costs[i] = await_tick(start + ledger->period_ns * 2 * CALIBRATING_TICKS);
+    qsort(costs, CALIBRATING_TICKS, sizeof *costs, order_costs);
+    __sync_bool_compare_and_swap(&ledger->interrupt_ns, 0, costs[CALIBRATING_TICKS / 2] | 1);
+    self.mark_ns = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+    ADD(ledger->totals[own_side].sampler_ns, self.mark_ns - start - self.handled_ns);
 }
 
 void ticks_pause(void) {
