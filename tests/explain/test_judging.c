@@ -152,6 +152,21 @@ static void noise_seldom_names_a_function(void **state) {
     assert_in_range(naming, 0, RUNS / 100);
 }
 
+/* Changes of 100 and 2,100 ns by turns give t = 3.3: past the plain bound, short of the other. */
+static void a_verdict_lowers_the_bar_for_the_function_that_agrees(void **state) {
+    (void)state;
+    static const double ratios[] = {2, 1, 0.5};
+    for (size_t i = 0; i < G_N_ELEMENTS(ratios); i++, begin_again()) {
+        spend(own("steady"), NULL, 500, 500);
+        const Stack *stack = stack_of(own("erratic"), NULL);
+        for (guint round = 0; round < ROUNDS; round++) {
+            tick(stack, BEFORE, round, 500);
+            tick(stack, AFTER, round, round % 2 ? 600 : 2600);
+        }
+        assert_int_equal(explained(ratios[i])->moved, ratios[i] > 1);
+    }
+}
+
 static void the_runtimes_time_is_its_callers(void **state) {
     (void)state;
     spend(own("pack"), NULL, 1000, 1000);
@@ -292,6 +307,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(functions_are_ordered_by_their_change_not_their_size),
         TEST(noise_seldom_names_a_function),
+        TEST(a_verdict_lowers_the_bar_for_the_function_that_agrees),
         TEST(the_runtimes_time_is_its_callers),
         TEST(a_function_is_itself_whether_inlined_or_not),
         TEST(stripped_programs_are_matched_but_a_pipeline_is_kept_apart),

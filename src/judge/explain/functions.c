@@ -137,6 +137,16 @@ static void add_paths(GArray *paths, const GArray *blames) {
     }
 }
 
+/* A flagged verdict, from other rounds, has shown that something moved. The function that went
+ * furthest that way then needs no correction for the others. */
+static bool bears_out(const Function *greatest, const Result *result, double least_ns) {
+    double change = change_of(greatest->ns);
+    return result &&
+           (result->verdict == VERDICT_SLOWER
+                ? greatest->low > 0 && change > least_ns
+                : result->verdict == VERDICT_FASTER && greatest->high < 0 && change < -least_ns);
+}
+
 /* Only a function that is large enough to be named shares the chance of a false naming. */
 void weigh_functions(CaseExplanation *item, const Profile *profile, const GArray *blames,
                      double margin, guint cases) {
@@ -157,5 +167,10 @@ void weigh_functions(CaseExplanation *item, const Profile *profile, const GArray
         g_array_append_val(item->functions, function);
     }
     g_array_sort(item->functions, order_functions);
+    Function *greatest = item->functions->len ? &g_array_index(item->functions, Function, 0) : NULL;
+    if (greatest && !greatest->moved && bears_out(greatest, item->result, least_ns)) {
+        greatest->moved = true;
+        item->moved++;
+    }
     add_paths(item->paths, blames);
 }

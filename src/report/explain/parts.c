@@ -13,7 +13,8 @@ enum { LONGEST_NAME = 48, LONGEST_INSTRUCTION = 44 };
 const char explanation_method[] =
     "Functions' times are CPU time a call over all threads, sampled in rounds that follow the "
     "verdict's. Each includes what it calls in the C, C++ and OpenMP runtimes. A function moved if "
-    "its interval, corrected for their number, lies beyond half the margin of the whole time.";
+    "its interval, corrected for their number, lies beyond half the margin of the whole time; "
+    "where the verdict agrees, the first needs only to exclude zero.";
 
 Text format_shift(double ns) {
     return format_text("%s%s", ns < 0 ? "-" : "+", format_time(fabs(ns)).text);
