@@ -83,7 +83,7 @@ STAGE uint32_t pack_records(void) {
 STAGE uint32_t count_events(void) {
     static _Alignas(128) uint32_t counts[64];
 #pragma omp parallel for num_threads(2)
-    for (int thread = 0; thread < 2; thread++)
+    for (long thread = 0; thread < 2; thread++)
         for (int i = 0; i < N; i++)
             __atomic_fetch_add(&counts[thread * (CAUSE == 6 ? 1 : 32)], 1, __ATOMIC_RELAXED);
     return counts[0];

@@ -47,9 +47,10 @@ static bool explain_main(Invocation *call, GError **error) {
     g_auto(Live) live = {0};
     g_auto(Lineup) lineup = {0};
     g_autoptr(LiveSide) before = NULL, after = NULL;
-    if (!profiler || !(g_strv_length(call->operands) == 2
-                           ? open_commands(call, &live, &lineup, &before, &after, error)
-                           : open_sides(call, &live, &before, &after, error)))
+    bool opened = profiler && (g_strv_length(call->operands) == 2
+                                   ? open_commands(call, &live, &lineup, &before, &after, error)
+                                   : open_sides(call, &live, &before, &after, error));
+    if (!opened || !after)
         return false;
     if (after->kind == SIDE_PYTHON)
         return fail(error, "explain names native functions, and these sides are Python benchmarks");
