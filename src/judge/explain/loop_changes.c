@@ -66,7 +66,7 @@ static bool same_operation(const Loop loops[2], guint before, guint after) {
 static void add_rows(GArray *rows, const Loop loops[2]) {
     guint counts[] = {MIN(loops[0].count, MOST_MATCHED), MIN(loops[1].count, MOST_MATCHED)};
     gsize width = counts[1] + 1;
-    g_autofree guint16 *common = g_new0(guint16, (counts[0] + 1) * width);
+    guint16 *common = g_new0(guint16, (counts[0] + 1) * width);
     for (guint i = counts[0]; i-- > 0;)
         for (guint k = counts[1]; k-- > 0;) {
             guint16 *cell = &common[i * width + k];
@@ -87,6 +87,7 @@ static void add_rows(GArray *rows, const Loop loops[2]) {
         }
         g_array_append_val(rows, row);
     }
+    g_free(common);
 }
 
 G_GNUC_PRINTF(3, 4)

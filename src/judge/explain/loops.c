@@ -41,7 +41,7 @@ static guint jump_of(const GArray *code, guint index) {
 
 /* A jump back to a shared exit is no loop, since nothing leads from there to the jump. */
 static bool is_cycle(const GArray *code, Span span, const GRegex *stop) {
-    g_autofree bool *reached = g_new0(bool, code->len + 1);
+    bool *reached = g_new0(bool, code->len + 1);
     reached[span.first] = true;
     for (bool grew = true; grew && !reached[span.last];) {
         grew = false;
@@ -55,7 +55,9 @@ static bool is_cycle(const GArray *code, Span span, const GRegex *stop) {
                 !g_regex_match(stop, g_array_index(code, Instruction, i).text, 0, NULL);
         }
     }
-    return reached[span.last];
+    bool closes = reached[span.last];
+    g_free(reached);
+    return closes;
 }
 
 /* Of Span: each jump back that can be taken again. */
@@ -122,7 +124,7 @@ static bool encloses(Span outer, Span inner) {
 static double choose_loop(Loop *loop) {
     g_autoptr(GArray) found = loops_in(loop->code);
     const Span *spans = (const Span *)(void *)found->data;
-    g_autofree double *sums = g_new0(double, found->len + 1);
+    double *sums = g_new0(double, found->len + 1);
     double in_loops = 0;
     guint best = found->len;
     for (guint i = 0; i < loop->code->len; i++) {
@@ -142,6 +144,7 @@ static double choose_loop(Loop *loop) {
         loop->first = spans[best].first;
         loop->count = spans[best].last - spans[best].first + 1;
     }
+    g_free(sums);
     return in_loops;
 }
 
