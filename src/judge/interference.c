@@ -20,6 +20,8 @@ enum { FEWEST_FOR_AN_INTERVAL = 3, MOST_PROBES = 16 };
  * change is large, a false finding costs a great many rounds, and needs the sign test too. */
 #define SIGN_TEST_ALPHA 0.005
 #define LARGE_CHANGE 0.25
+#define STRETCH_EXCESS 0.15
+#define STRETCH_GAP 0.4
 
 static bool lies_beyond(Estimate estimate, double bound, double alpha) {
     return estimate_above(estimate, bound, alpha) || estimate_below(estimate, -bound, alpha);
@@ -54,13 +56,31 @@ static Testimony hear(GArray *probes, Estimate paired, bool large) {
     };
 }
 
+static Estimate estimate_of(const Benchmark *after, Quantity quantity, double trim) {
+    g_autoptr(GArray) rounds = sorted_samples(after, quantity);
+    return trimmed_mean(values_of(rounds), rounds->len, trim);
+}
+
+bool seems_changed(const Benchmark *after, double margin) {
+    return is_flag(rule_verdict((Rule){margin, ALPHA, ALPHA},
+                                estimate_of(after, LOG_MEDIAN_RATIOS, MEDIANS_TRIM)));
+}
+
+/* The excess of totals over medians is free of each process's luck, so less of it counts. */
+int weigh_stretch(const Benchmark *after, double median_ratio, double total_ratio) {
+    double gap = log(total_ratio) - estimate_of(after, LOG_TOTAL_RATIOS, TOTALS_TRIM).value;
+    double luck = log(median_ratio) - estimate_of(after, LOG_MEDIAN_RATIOS, MEDIANS_TRIM).value;
+    if (fabs(gap - luck) > log1p(STRETCH_EXCESS))
+        return gap > luck ? 1 : -1;
+    return (gap > log1p(STRETCH_GAP)) - (gap < -log1p(STRETCH_GAP));
+}
+
 Interference weigh_interference(const Benchmark *after, GArray *probes, double margin, bool dear) {
-    g_autoptr(GArray) rounds = sorted_samples(after, LOG_MEDIAN_RATIOS);
-    Estimate paired = trimmed_mean(values_of(rounds), rounds->len, MEDIANS_TRIM);
-    bool changed = is_flag(rule_verdict((Rule){margin, ALPHA, ALPHA}, paired));
+    Estimate paired = estimate_of(after, LOG_MEDIAN_RATIOS, MEDIANS_TRIM);
+    bool changed = seems_changed(after, margin);
     bool large = changed && fabs(paired.value) > log1p(LARGE_CHANGE);
     guint count = probes->len;
-    if (!changed && rounds->len < PAIRED_FIRST_LOOK)
+    if (!changed && after->samples->len < PAIRED_FIRST_LOOK)
         return INTERFERENCE_NONE;
     if (!count)
         return changed ? INTERFERENCE_OPEN : INTERFERENCE_UNLIKELY;

@@ -15,4 +15,10 @@ typedef enum {
  * `dear` ones are asked for more sparingly. Sorts them. */
 Interference weigh_interference(const Benchmark *after, GArray *probes, double margin, bool dear);
 
+bool seems_changed(const Benchmark *after, double margin);
+
+/* Whether a long run of each side alone, with these ratios of its median and its total times, puts
+ * the after side's cost well above what its rounds say (1), well below (-1) or neither (0). */
+int weigh_stretch(const Benchmark *after, double median_ratio, double total_ratio);
+
 #endif

@@ -1,6 +1,7 @@
 /* Tests whether a side gains from having seen its inputs, as it does if the processor learns its
  * branches or if it remembers results. A call on inputs that were just made again is set against
- * one on new inputs, so that nothing but their values differs. */
+ * one on new inputs, so that nothing but their values differs. It also looks for inputs that take
+ * far longer than others, since a round's one input would seldom be among them. */
 #include "worker/feed.h"
 
 #include "worker/cpu.h"
@@ -8,13 +9,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEWEST_PAIRS = 4, MOST_PAIRS = 256, LEARNING_CALLS = 3 };
+enum { FEWEST_PAIRS = 4, MOST_PAIRS = 256, LEARNING_CALLS = 3, CONFIRMATIONS = 8 };
 
 #define TEST_NS 1e6
 #define LEARNING_NS 10e3
 /* A difference matters if it is this share of the call, and this many standard errors. */
 #define LEAST_SHARE 0.02
 #define LEAST_ERRORS 3.0
+/* One input is dearer than another at this many times its cost, and beyond the clock's own noise.
+ */
+#define DEARER 1.5
+#define CLOCK_NOISE_NS 50
 
 typedef struct {
     Trial *trial;
@@ -71,6 +76,25 @@ static bool compare_calls(Test *test, int effort, bool *differ) {
     return true;
 }
 
+/* Draws two inputs at a time, and repeats them for as long as the same one is the dearer. */
+static bool seek_dear_input(Test *test, bool *found) {
+    double end = cpu_now_ns() + 2 * TEST_NS;
+    for (int pairs = 0; !*found && pairs < MOST_PAIRS && (!pairs || cpu_now_ns() < end); pairs++) {
+        uint64_t lot = abba_random(test->known, test->lots++);
+        int lead = 0, tries = 0;
+        for (; abs(lead) == tries && tries < CONFIRMATIONS; tries++) {
+            double ns[2];
+            for (int turn = tries; turn < tries + 2; turn++)
+                if (!call_on(test, lot + (uint64_t)(turn % 2), &ns[turn % 2]))
+                    return false;
+            lead += (ns[0] > DEARER * ns[1] + CLOCK_NOISE_NS) -
+                    (ns[1] > DEARER * ns[0] + CLOCK_NOISE_NS);
+        }
+        *found = abs(lead) == CONFIRMATIONS;
+    }
+    return true;
+}
+
 /* A quick look, and a longer one to confirm it. */
 bool feed_test(Trial *trial, unsigned inputs, uint64_t seed, bool *matters) {
     *matters = false;
@@ -79,7 +103,8 @@ bool feed_test(Trial *trial, unsigned inputs, uint64_t seed, bool *matters) {
         Test test = {trial, &trial->contestants[i], inputs, seed, 0};
         trial_enter(trial, test.contestant);
         if (!learn(&test, TEST_NS / 2) || !compare_calls(&test, 1, matters) ||
-            (*matters && !compare_calls(&test, 4, matters)) || !trial_leave(test.contestant))
+            (*matters && !compare_calls(&test, 4, matters)) || !seek_dear_input(&test, matters) ||
+            !trial_leave(test.contestant))
             return false;
     }
     return buffers_lock(&trial->buffers, inputs);

@@ -67,20 +67,36 @@ bool feed_change(Trial *trial, unsigned inputs, uint64_t seed) {
     return fill(trial, supplier(trial), inputs, seed) && buffers_lock(&trial->buffers, inputs);
 }
 
-bool feed_change_part(Trial *trial, uint64_t seed) {
+static void change_input(const abba_operator *op, const abba_call *call, int buffer,
+                         Change change) {
+    int64_t elements = call->layout.elements[buffer];
+    int64_t count = change == CHANGE_STRETCH ? (elements + 15) / 16 : 1;
+    uint64_t lot = abba_random(~call->seed, (uint64_t)buffer) % (uint64_t)(elements - count + 1);
+    int64_t first = change == CHANGE_FIRST  ? 0
+                    : change == CHANGE_LAST ? elements - 1
+                                            : (int64_t)lot;
+    if (change != CHANGE_ORDER || call->patterns[buffer] == ABBA_SORTED) {
+        inputs_fill_part(op, call, buffer, first, count);
+        return;
+    }
+    size_t size = element_size(&op->buffers[buffer]);
+    char *values = call->buffers[buffer], *other = values + (size_t)first * size;
+    for (size_t i = 0; i < size; i++) {
+        char byte = values[i];
+        values[i] = other[i], other[i] = byte;
+    }
+}
+
+bool feed_change_part(Trial *trial, Change change, uint64_t seed) {
     unsigned inputs = feed_all(trial);
-    if (trial->op->fill || !inputs)
+    if (trial->op->fill || !inputs || change == CHANGE_WHOLE)
         return feed_change(trial, inputs, seed);
     abba_call call = trial->call;
     call.seed = seed;
     buffers_unlock(&trial->buffers, inputs);
-    for (int i = 0; i < trial->buffers.count; i++) {
-        int64_t elements = call.layout.elements[i], count = (elements + 15) / 16;
-        int64_t first =
-            (int64_t)(abba_random(~seed, (uint64_t)i) % (uint64_t)(elements - count + 1));
-        if (inputs >> i & 1)
-            inputs_fill_part(trial->op, &call, i, first, count);
-    }
+    for (int i = 0; i < trial->buffers.count; i++)
+        if ((inputs >> i & 1) && call.layout.elements[i])
+            change_input(trial->op, &call, i, change);
     return buffers_lock(&trial->buffers, inputs);
 }
 

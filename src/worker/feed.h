@@ -15,8 +15,19 @@ unsigned feed_all(const Trial *trial);
 unsigned feed_replaceable(const Trial *trial, double call_ns);
 
 bool feed_change(Trial *trial, unsigned inputs, uint64_t seed);
-/* Changes a stretch in the middle of each, or the whole where the operator makes its own. */
-bool feed_change_part(Trial *trial, uint64_t seed);
+
+typedef enum {
+    CHANGE_WHOLE,
+    CHANGE_STRETCH,
+    CHANGE_ONE, /* element, anywhere */
+    CHANGE_FIRST,
+    CHANGE_LAST,
+    CHANGE_ORDER, /* two elements change places */
+    CHANGE_KINDS
+} Change;
+
+/* Changes each input in that way, or wholly where the operator makes its own. */
+bool feed_change_part(Trial *trial, Change change, uint64_t seed);
 /* Gives the calls the seed that such a change would, and leaves the values. */
 void feed_announce(Trial *trial, uint64_t seed);
 
@@ -34,7 +45,8 @@ typedef struct {
 /* As trial_call, but each call has those inputs new and its in-place buffers restored, untimed. */
 bool feed_call(Trial *trial, Contestant *contestant, FreshCalls wanted, double *ns);
 
-/* Finds whether a side takes another time on new inputs than on those that it has just seen. */
+/* Finds whether a side takes another time on new inputs than on those that it has just seen,
+ * or far longer on some than on others. */
 bool feed_test(Trial *trial, unsigned inputs, uint64_t seed, bool *matters);
 
 #endif

@@ -87,6 +87,7 @@ typedef struct {
     bool own_checks;     /* a side answers to its own operator only */
     bool ordinary_pages; /* as a program's own buffers would have */
     bool alone;          /* only the first side runs, as in a program of its own */
+    double stretch_ns;   /* how long it then runs at least */
     Feed feed;
     unsigned replaceable; /* for FEED_FRESH, from the answer that chose it */
     unsigned held;        /* the inputs that must stay as `prepare` saw them */
@@ -139,6 +140,8 @@ typedef struct {
     unsigned replaceable;      /* ...which these can be, one bit each... */
     unsigned lasting;          /* ...and these cannot */
     unsigned held;             /* for the case's later jobs */
+    bool learnable;            /* a file is among them, in a call brief enough to learn by heart */
+    char workload[TEXT_SIZE];  /* how the sides' operators differ in what they ask, or empty */
     bool inputs_differ;        /* the sides' operators may make different inputs */
     char doing[TEXT_SIZE];     /* for the end of the reason, should the worker die */
     char unchecked[TEXT_SIZE]; /* why a wrong output could have passed, or empty */

@@ -8,6 +8,8 @@
 #include "worker/pinning.h"
 #include "worker/verify.h"
 
+#include <string.h>
+
 void job_describe(const Job *job, const Library *libraries) {
     abba_call call = {0};
     const abba_operator *op = case_operator(libraries, job->case_text);
@@ -42,6 +44,35 @@ static void note_held(const Trial *trial) {
            "does ahead is neither timed nor noticed");
 }
 
+static bool same_text(const char *a, const char *b) {
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
+
+/* A change can seem faster by asking less of itself, which may or may not be meant. */
+static void note_workload(const Trial *trial) {
+    const Contract *before = &trial->contracts[0], *after = &trial->contracts[1];
+    char *note = exchange->answer.workload;
+    for (int i = 0; i < operator_parameter_count(before->op); i++)
+        for (int k = 0; k < operator_parameter_count(after->op); k++) {
+            const abba_parameter *was = &before->op->parameters[i], *is = &after->op->parameters[k];
+            if (same_text(was->name, is->name) && was->default_value && is->default_value &&
+                !same_text(was->default_value, is->default_value) &&
+                before->call.parameters[i] != after->call.parameters[k])
+                append(note, TEXT_SIZE, "%s'%s' is %s before and %s after, by their defaults",
+                       *note ? "; " : "", is->name, was->default_value, is->default_value);
+        }
+    for (int i = 0; i < trial->buffers.count; i++) {
+        const abba_buffer *was = &before->op->buffers[i], *is = &after->op->buffers[i];
+        if (is_read(is) && (was->low != is->low || was->high != is->high ||
+                            before->call.patterns[i] != after->call.patterns[i]))
+            append(note, TEXT_SIZE, "%sboth sides got the after side's new values for '%s'",
+                   *note ? "; " : "", is->name);
+        if (is->alignment > was->alignment && is->role != ABBA_SCRATCH)
+            append(note, TEXT_SIZE, "%sthe after side needs '%s' more strictly aligned",
+                   *note ? "; " : "", is->name);
+    }
+}
+
 static void run_round(const Job *job, const Library *libraries) {
     Trial trial;
     double first_ns[2], start = cpu_now_ns();
@@ -51,11 +82,14 @@ static void run_round(const Job *job, const Library *libraries) {
     right = right && examine(&trial, job, first_ns);
     if (right)
         note_held(&trial);
+    if (right && job->thorough && trial.contract_count == 2)
+        note_workload(&trial);
     if (right && job->kind == JOB_ROUND) {
         if (!job->thorough)
             setup_ns = cpu_now_ns() - start;
-        if (time_trial(&trial, job, first_ns, setup_ns))
-            buffers_intact(&trial.buffers, job->thorough);
+        if (time_trial(&trial, job, first_ns, setup_ns) &&
+            buffers_intact(&trial.buffers, job->thorough) && trial.checks_cheaply)
+            verify_again(&trial, ~job->order_seed, first_ns);
     }
     trial_close(&trial);
 }

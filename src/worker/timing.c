@@ -373,8 +373,8 @@ static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], 
             slices.planters[contestant->side].ns_per_step = 1;
         contestant->call.number = latest_number(trial);
     }
-    double wanted_ns =
-        job->alone ? fmax(5 * MILLISECOND, setup_ns / 4) : fmax(10 * MILLISECOND, 3 * setup_ns);
+    double wanted_ns = job->alone ? fmax(fmax(5 * MILLISECOND, job->stretch_ns), setup_ns / 4)
+                                  : fmax(10 * MILLISECOND, 3 * setup_ns);
     if ((job->alone && !warm_up(trial, &slices, ~job->order_seed)) ||
         !time_pairs(trial, &slices, job->order_seed, wanted_ns))
         return false;
@@ -382,6 +382,20 @@ static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], 
     drop_preempted(&slices);
     answer_times(&slices, trial->count);
     return buffers_lock(&trial->buffers, slices.slicing.fresh);
+}
+
+/* Making a large input anew changes what is cached, but that is the lesser fault if a side gains
+ * from having seen it. The test takes some eighty calls, so a long one must have changed. */
+static bool test_dear_inputs(Trial *trial, uint64_t seed, double longest_ns) {
+    Answer *answer = &exchange->answer;
+    bool changed = fabs(log(answer->median_ratio)) > log(1.1), matters = false;
+    if (answer->replaceable == feed_all(trial) || longest_ns > (changed ? 50 : 0.5) * MILLISECOND)
+        return true;
+    if (!feed_test(trial, feed_all(trial), seed, &matters))
+        return false;
+    answer->fresh |= matters;
+    answer->replaceable = matters ? feed_all(trial) : answer->replaceable;
+    return true;
 }
 
 /* Where a call is too long to test, or follows a flush anyway, fresh inputs cost next to nothing.
@@ -398,11 +412,14 @@ static bool time_as_fed(Trial *trial, const Job *job, const double first_ns[2], 
         return true;
     double longest_ns = fmax(answer->ns[0], answer->ns[trial->count - 1]);
     answer->replaceable = feed_replaceable(trial, longest_ns);
-    answer->lasting = feed_inputs(trial) & ~answer->replaceable;
     answer->fresh = answer->replaceable && (job->cold || longest_ns > 5 * MILLISECOND);
     if (answer->replaceable && !answer->fresh &&
         !feed_test(trial, answer->replaceable, job->order_seed, &answer->fresh))
         return false;
+    if (job->thorough && !test_dear_inputs(trial, job->order_seed, longest_ns))
+        return false;
+    answer->lasting = feed_inputs(trial) & ~answer->replaceable;
+    answer->learnable = feed_files(trial) && longest_ns < MILLISECOND;
     /* Calls that take far longer than any predictor remembers need not be timed again. */
     bool stands = fmin(answer->ns[0], answer->ns[trial->count - 1]) > 200 * MILLISECOND;
     return !answer->fresh || stands || time_slices(trial, job, first_ns, setup_ns);

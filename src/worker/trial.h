@@ -33,7 +33,8 @@ typedef struct {
     Rigour rigours[ABBA_MAX_BUFFERS];
     unsigned held;
     bool own_checks;
-    bool files_aside; /* seeded values stand in for the inputs that come from files */
+    bool checks_cheaply; /* a thorough check has been made, and more can be afforded */
+    bool files_aside;    /* seeded values stand in for the inputs that come from files */
     Buffers buffers;
     void *gaps[2];     /* in the heap, ahead of what each contestant prepares */
     double prepare_ns; /* what preparing them all took */

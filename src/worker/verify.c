@@ -6,11 +6,12 @@
 #include "worker/feed.h"
 #include "worker/outputs.h"
 
-enum { FEWEST_IN_A_ROW = 8, MOST_IN_A_ROW = 256, FEWEST_CHANGES = 2, MOST_CHANGES = 64 };
+enum { FEWEST_IN_A_ROW = 8, MOST_IN_A_ROW = 256, MOST_CHANGES = 64 };
 
 /* A series goes on past its fewest while it is this brief, and a row stops short once this long. */
 #define BRIEF_NS 2e6
 #define LONG_NS 500e6
+#define CHEAP_CHECK_NS 10e6
 
 #define WITHOUT_FILES "on seeded values in place of the file's (see ABBA_FILE_ONLY)"
 
@@ -57,11 +58,21 @@ static bool call_in_a_row(Trial *trial, Outputs *outputs, const double first_ns[
 bool verify(Trial *trial, Depth depth, uint64_t seed, double ns[2]) {
     Outputs outputs;
     trial->call.number = (int64_t)(abba_random(seed, 0) >> 40);
+    double start = cpu_now_ns();
     bool right = outputs_begin(&outputs, trial, depth != DEPTH_SAMPLE, seed) &&
-                 call_each(trial, &outputs, depth != DEPTH_SAMPLE, ns) &&
-                 (depth != DEPTH_IN_A_ROW || call_in_a_row(trial, &outputs, ns));
+                 call_each(trial, &outputs, depth != DEPTH_SAMPLE, ns);
+    trial->checks_cheaply |= depth == DEPTH_IN_A_ROW && cpu_now_ns() - start < CHEAP_CHECK_NS;
+    right = right && (depth != DEPTH_IN_A_ROW || call_in_a_row(trial, &outputs, ns));
     if (right && depth == DEPTH_IN_A_ROW)
         outputs_weigh_hooks(&outputs);
+    outputs_end(&outputs);
+    return right;
+}
+
+bool verify_again(Trial *trial, uint64_t seed, const double first_ns[2]) {
+    Outputs outputs;
+    bool right =
+        outputs_begin(&outputs, trial, true, seed) && call_in_a_row(trial, &outputs, first_ns);
     outputs_end(&outputs);
     return right;
 }
@@ -81,16 +92,18 @@ bool verify_on_before_inputs(Trial *trial, uint64_t seed) {
             verify_explain("on the before side's inputs (see --vary tolerance)"));
 }
 
-/* Every other change is to a part, which a result that is remembered by a few values misses. */
+/* A result that is remembered by a few values, or by a weak digest, misses a small change. So does
+ * a sample of the output. */
 static bool change_inputs(Trial *trial, uint64_t seed) {
-    double start = cpu_now_ns();
+    double start = cpu_now_ns(), ns[2];
+    uint64_t kinds = trial->checks_cheaply ? CHANGE_KINDS : CHANGE_STRETCH + 1;
     for (uint64_t i = 0; i < MOST_CHANGES; i++) {
-        double spent = cpu_now_ns() - start;
-        if (spent > (i < FEWEST_CHANGES ? LONG_NS : BRIEF_NS))
+        if (cpu_now_ns() - start > (i < kinds ? LONG_NS : BRIEF_NS))
             break;
         uint64_t next = abba_random(seed, i);
-        if (!(i % 2 ? feed_change_part(trial, next) : feed_change(trial, feed_all(trial), next)) ||
-            !verify_sample(trial, next))
+        Change change = (Change)(i % kinds);
+        if (!feed_change_part(trial, change, next) ||
+            !verify(trial, change > CHANGE_STRETCH ? DEPTH_THOROUGH : DEPTH_SAMPLE, next, ns))
             return verify_explain(trial->files_aside ? WITHOUT_FILES : "after its inputs changed");
     }
     return true;

@@ -14,6 +14,9 @@ typedef enum {
 /* Gives each contestant's first call's time in `ns`. */
 bool verify(Trial *trial, Depth depth, uint64_t seed, double ns[2]);
 
+/* Another thorough row, for a side that goes wrong only after many calls. */
+bool verify_again(Trial *trial, uint64_t seed, const double first_ns[2]);
+
 /* Changes the inputs in place, several times. Where a side is wrong only because its `prepare`
  * depends on some of them, the failed answer's `held` names those. */
 bool verify_on_changing_inputs(Trial *trial, uint64_t seed);

@@ -8,7 +8,8 @@ static int build_modules(void **state) {
         "module() { cc -O1 -Iinclude -shared -fPIC -fvisibility=hidden tests/worker/fixtures/$1.c "
         "-o '%s'$2 $3 -lm; }; module cheats old && module cheats new -DAFTER && "
         "module cheats twice '-DEXTRA=\"idle\"' && module cheats stray '-DEXTRA=\"summ\"' && "
-        "module sharing host && module sharing guest -DAFTER",
+        "module sharing host && module sharing guest -DAFTER && "
+        "module shortcuts plain -DAFTER=0 && module shortcuts short -DAFTER=1",
         scratch_path("module-"));
     assert_status(run, 0);
     scratch_file("project/suite", "");
@@ -120,6 +121,43 @@ static void a_side_that_gains_from_repetition_gets_fresh_inputs(void **state) {
     expect("$ABBA compare out/samples.log | xargs", 0, "1 case repeated one input");
 }
 
+static void a_shortcut_that_is_seldom_wrong_fails(void **state) {
+    (void)state;
+    static const char *const names[] = {"sampled", "all_but_last", "order_blind", "tires", "late"};
+    g_auto(Run) run =
+        pair("plain", "short", "sampled\nall_but_last\norder_blind\ntires\nlate\n", "--seed 1");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        assert_contains(verdict_of(&run, names[i]), "failed: after: ");
+}
+
+static void large_inputs_and_rare_dear_ones_get_fresh_inputs(void **state) {
+    (void)state;
+    static const char *const cases[] = {"memo n=1500000", "fallback"};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run = pair("plain", "short", cases[i], "--seed 1 --rounds 3");
+        assert_contains(run.out, "\"inputs\": \"fresh\"");
+    }
+}
+
+static void a_change_of_workload_is_warned_of(void **state) {
+    (void)state;
+    g_auto(Run) run = pair("plain", "short", "eased\n", "");
+    assert_contains(run.out, "\"kind\": \"workload\"");
+    assert_contains(run.out, "'times' is 8 before and 2 after");
+    assert_contains(run.out, "new values for 'x'");
+    assert_contains(run.out, "'x' more strictly aligned");
+    g_auto(Run) stated = pair("plain", "short", "eased times=4 x=sorted\n", "");
+    assert_lacks(stated.out, "'times'");
+    assert_lacks(stated.out, "new values");
+}
+
+static void a_cost_that_outlasts_a_round_is_found(void **state) {
+    (void)state;
+    g_auto(Run) run = pair("plain", "short", "sweeps\n", "--rounds 5");
+    assert_contains(run.out, "comes seldom or builds up");
+    assert_lacks(verdict_of(&run, "sweeps"), "faster");
+}
+
 static void sides_that_hinder_each_other_are_run_alone(void **state) {
     (void)state;
     scratch_file("project/suite", "wait\n");
@@ -140,6 +178,10 @@ int main(void) {
         cmocka_unit_test(a_case_that_only_the_after_side_declines_is_removed),
         cmocka_unit_test(a_version_that_would_never_run_is_an_error),
         cmocka_unit_test(a_side_that_gains_from_repetition_gets_fresh_inputs),
+        cmocka_unit_test(a_shortcut_that_is_seldom_wrong_fails),
+        cmocka_unit_test(large_inputs_and_rare_dear_ones_get_fresh_inputs),
+        cmocka_unit_test(a_change_of_workload_is_warned_of),
+        cmocka_unit_test(a_cost_that_outlasts_a_round_is_found),
         cmocka_unit_test(sides_that_hinder_each_other_are_run_alone),
     };
     return cmocka_run_group_tests(tests, build_modules, NULL);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { TESTED_ROUNDS = 3 };
+enum { TESTED_ROUNDS = 3, STRETCHES = 4 };
 
 /* A case whose rounds take longer is probed sparingly, or only if it shows a change. */
 #define DEAR_SECONDS 0.2
@@ -71,6 +71,7 @@ Job job_for(const LiveRun *run, const Entry *entry, guint64 round) {
         .feed = feed_for(&run->plan, entry),
         .replaceable = entry->fresh,
         .held = entry->held,
+        .stretch_ns = entry->stretch_ns,
     };
     job_set_case(&job, run->plan.suite, entry->item);
     g_strlcpy(job.device, target_of(run, entry, 0)->device, sizeof job.device);
@@ -182,15 +183,23 @@ static void take_errors(const Entry *entry, const Answer *answer) {
     }
 }
 
+static void warn_of(LiveRun *run, const Entry *entry, const char *kind, const char *note) {
+    g_autofree char *text = g_utf8_make_valid(note, (gssize)strnlen(note, TEXT_SIZE));
+    if (*text)
+        warnings_add(run->warnings, kind, entry->task.name, "%s", text);
+}
+
 static void take_findings(LiveRun *run, Entry *entry, const Job *job, const Answer *answer) {
     if (job->thorough) {
         entry->checked = true;
         entry->held = answer->held;
         entry->inputs_differ = answer->inputs_differ;
-        g_autofree char *why =
-            g_utf8_make_valid(answer->unchecked, (gssize)strnlen(answer->unchecked, TEXT_SIZE));
-        if (*why)
-            warnings_add(run->warnings, WARNING_UNCHECKED, entry->task.name, "%s", why);
+        warn_of(run, entry, WARNING_UNCHECKED, answer->unchecked);
+        warn_of(run, entry, "workload", answer->workload);
+        if (answer->learnable)
+            warnings_add(run->warnings, "repeated", entry->task.name,
+                         "every call reads the same file, and is so brief that the processor may "
+                         "learn its branches; use one that takes a millisecond or more");
     }
     if (job->kind != JOB_ROUND || (job->feed != FEED_TESTED && job->feed != FEED_ONE))
         return;
@@ -238,7 +247,7 @@ static bool run_alone(LiveRun *run, Entry *entry, const Job *job, guint turn, An
         answer.side = side;
         if (answer.status != STATUS_OK)
             return take_ending(run, entry, *job, &answer, error);
-        joint->ns[side] = answer.ns[0];
+        joint->ns[side] = entry->stretch_ns > 0 ? answer.mean_ns[0] : answer.ns[0];
         joint->mean_ns[side] = answer.mean_ns[0];
         joint->calls = MIN(joint->calls, answer.calls);
     }
@@ -309,6 +318,36 @@ static bool probe(LiveRun *run, Entry *entry, GError **error) {
     return true;
 }
 
+/* A round is too short for a cost that comes seldom or builds up. If a longer stretch shows one
+ * again and again, the rounds become that long, and give mean times. */
+static bool probe_stretch(LiveRun *run, Entry *entry, GError **error) {
+    Benchmark *before = benchmark_of(entry, 0), *after = benchmark_of(entry, 1);
+    if (entry->stretched || after->samples->len < PAIRED_FIRST_LOOK)
+        return true;
+    entry->stretched = true;
+    double ns = seems_changed(after, margin_for(after, run->plan.goal.margin)) ? 100e6 : 25e6;
+    int lead = 0;
+    for (int tries = 0; entry->task.next_seconds < DEAR_SECONDS && is_timed(entry) &&
+                        abs(lead) == tries && tries < STRETCHES;
+         tries++) {
+        Job job = job_for(run, entry, 2 * PAIRED_LAST_LOOK + (guint)tries);
+        job.stretch_ns = ns;
+        Answer answer;
+        if (!run_alone(run, entry, &job, (guint)tries, &answer, error))
+            return false;
+        lead += is_timed(entry) ? weigh_stretch(after, answer.median_ratio, answer.total_ratio) : 0;
+    }
+    if (abs(lead) == STRETCHES) {
+        forget_samples(entry);
+        before->alone = after->alone = true;
+        entry->stretch_ns = 100e6;
+        warnings_add(run->warnings, "tail", entry->task.name,
+                     "short rounds missed a cost that comes seldom or builds up, so its times are "
+                     "means over 0.1 s");
+    }
+    return true;
+}
+
 /* A round that gives no time costs nothing: a hang must not eat the other cases' budget. */
 bool module_round(LiveRun *run, Task *task, GError **error) {
     Entry *entry = (Entry *)task;
@@ -321,7 +360,8 @@ bool module_round(LiveRun *run, Task *task, GError **error) {
         return false;
     task->next_seconds = typical ? seconds_now() - start : 0;
     if (entry->side_count == 2 && !task->in_turn && !run->plan.check_only &&
-        !(probe(run, entry, error) && sample_until(run, entry, samples, error)))
+        !(probe(run, entry, error) && sample_until(run, entry, samples, error) &&
+          probe_stretch(run, entry, error) && sample_until(run, entry, samples, error)))
         return false;
     task->seconds += is_timed(entry) ? seconds_now() - start : 0;
     return true;
