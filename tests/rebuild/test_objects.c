@@ -125,6 +125,13 @@ static void a_killed_build_leaves_nothing_to_trust(void **state) {
     assert_compiles(PERF "--before HEAD && " RUN "&& grep -q ^Benchmarkright ../run.log", "");
 }
 
+static void a_file_that_is_saved_twice_during_a_build_leaves_nothing_stale(void **state) {
+    (void)state;
+    succeed(WRONG ">kernels/answer.h && touch ../flip");
+    expect(RUN SCALAR "--filter 'left*'", 2, "changed while it was compiled");
+    expect("rm ../flip && " RUN SCALAR "--filter 'left*'", 3, "is 2");
+}
+
 static void progress_is_shown_only_when_asked_for(void **state) {
     (void)state;
     g_auto(Run) quiet = in_project(RUN);
@@ -145,6 +152,8 @@ int main(void) {
         cmocka_unit_test_setup(an_older_date_hides_no_change, make_project),
         cmocka_unit_test_setup(a_header_is_followed_wherever_it_is, make_project),
         cmocka_unit_test_setup(a_killed_build_leaves_nothing_to_trust, make_project),
+        cmocka_unit_test_setup(a_file_that_is_saved_twice_during_a_build_leaves_nothing_stale,
+                               make_project),
         cmocka_unit_test_setup(progress_is_shown_only_when_asked_for, make_project),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
