@@ -13,6 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 
 #define MICROSECOND 1e3
 #define MILLISECOND 1e6
@@ -26,7 +27,7 @@ typedef struct {
     int64_t calls;         /* in a slice, on either side */
     int64_t lead_in_calls; /* untimed, before each slice */
     double settle_ns;      /* the lead-in also lasts at least this long */
-    bool cold, alone;
+    bool cold, alone, stretch;
     bool fed;       /* each call is timed by itself, after its inputs are replaced or restored */
     bool single;    /* a slice is one long call, so a side's last can be the lead-in to its next */
     unsigned fresh; /* the inputs that are replaced before every call... */
@@ -209,16 +210,32 @@ static bool is_enough(const Slices *slices, double elapsed_ns, double wanted_ns)
            elapsed_ns > (slices->slicing.alone ? 100 : 300) * MILLISECOND;
 }
 
-static long preemptions(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_nivcsw : 0;
+typedef struct {
+    long preemptions;
+    double cpu_ns, clock_ns;
+} Usage;
+
+static Usage usage_now(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    timeradd(&usage.ru_utime, &usage.ru_stime, &usage.ru_utime);
+    return (Usage){usage.ru_nivcsw,
+                   1e9 * (double)usage.ru_utime.tv_sec + 1e3 * (double)usage.ru_utime.tv_usec,
+                   cpu_now_ns()};
+}
+
+/* A stretch is there to find long calls, and those are nearly always interrupted for a moment. */
+static bool was_preempted(Usage earlier, bool stretch) {
+    Usage now = usage_now();
+    return now.preemptions != earlier.preemptions &&
+           (!stretch || now.cpu_ns - earlier.cpu_ns < 0.9 * (now.clock_ns - earlier.clock_ns));
 }
 
 /* Pairs come in twos, ABBA or BAAB by lot, so that a steady drift cancels. Long calls keep one
  * lot, which saves every other lead-in. */
 static bool time_pair(Trial *trial, Slices *slices, uint64_t seed, Outputs *checked) {
     int pair = slices->pairs++;
-    long earlier = preemptions();
+    Usage earlier = usage_now();
     uint64_t first =
         abba_random(seed, slices->slicing.single ? 0 : (uint64_t)pair / 2) % 2 + (uint64_t)pair;
     Turn turn = {abba_random(seed + 1, (uint64_t)pair), checked, false};
@@ -232,7 +249,7 @@ static bool time_pair(Trial *trial, Slices *slices, uint64_t seed, Outputs *chec
         slices->ns[side][pair] = slices->last_ns[side];
     }
     slices->after_first[pair] = first % 2;
-    slices->preempted[pair] = preemptions() != earlier;
+    slices->preempted[pair] = was_preempted(earlier, slices->slicing.stretch);
     return true;
 }
 
@@ -357,6 +374,7 @@ static bool time_slices(Trial *trial, const Job *job, const double first_ns[2], 
     slices.latest = NO_SIDE;
     slices.slicing = (Slicing){.cold = job->cold,
                                .alone = job->alone,
+                               .stretch = job->stretch_ns > 0,
                                .fresh = answer->fresh ? answer->replaceable : 0,
                                .changing = job->feed == FEED_ONE ? 0 : feed_replaceable(trial, 0)};
     slices.slicing.fed = slices.slicing.fresh || trial->buffers.in_place;
