@@ -73,7 +73,8 @@ bool build_with_variables(Build *build, const BuildRequest *request, bool *idle,
     if (!makes(build, usual))
         return true;
     /* Only now, since it also overrides a `CFLAGS +=` that the build may need. */
-    g_auto(GStrv) forced = other.variables = overriding(request->variables);
+    g_auto(GStrv) forced = overriding(request->variables);
+    other.variables = forced;
     build_clear(build);
     build_init(build);
     if (!build_by_conf(build, &other, error))

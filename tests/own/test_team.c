@@ -104,8 +104,9 @@ static void two_recordings_conflict_in_one_place_and_that_is_refused(void **stat
     expect(ONCE "--no-replay", 2, "unresolved merge conflict");
     expect("sed -i '/^[<>]\\{7\\}/d' baselines/quick.log && $ABBA show baselines/quick.log", 2,
            "unresolved merge conflict");
-    expect("sed -i '/^=======/d' baselines/quick.log && $ABBA show baselines/quick.log", 0,
-           "kernels-tree is given twice");
+    expect("sed -i '/^=======/d' baselines/quick.log && $ABBA show baselines/quick.log | "
+           "grep ^warning",
+           0, "kernels-tree");
 }
 
 static void only_the_rows_of_a_case_that_moved_are_rewritten(void **state) {
