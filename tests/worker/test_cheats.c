@@ -153,7 +153,9 @@ static void a_change_of_workload_is_warned_of(void **state) {
 
 static void a_cost_that_outlasts_a_round_is_found(void **state) {
     (void)state;
-    g_auto(Run) run = pair("plain", "short", "sweeps\n", "--rounds 5");
+    scratch_file("project/suite", "sweeps\n");
+    g_auto(Run) run = in_project("$ABBA perf suite --before ../module-plain --after "
+                                 "../module-short --threads 1 --rounds 5 --format json");
     assert_lacks(verdict_of(&run, "sweeps"), "faster");
     assert_lacks(verdict_of(&run, "sweeps"), "failed");
 }

@@ -1,6 +1,7 @@
 #include "measure/runners/module_round.h"
 
 #include "judge/interference.h"
+#include "judge/summary.h"
 #include "measure/data_files.h"
 #include "system/terminal.h"
 
@@ -327,8 +328,8 @@ static bool probe_stretch(LiveRun *run, Entry *entry, GError **error) {
     entry->stretched = true;
     double ns = seems_changed(after, margin_for(after, run->plan.goal.margin)) ? 100e6 : 25e6;
     int lead = 0;
-    for (int tries = 0; entry->task.next_seconds < DEAR_SECONDS && is_timed(entry) &&
-                        abs(lead) == tries && tries < STRETCHES;
+    bool brief = summarize(before).median_ns < 1e6;
+    for (int tries = 0; brief && is_timed(entry) && abs(lead) == tries && tries < STRETCHES;
          tries++) {
         Job job = job_for(run, entry, 2 * PAIRED_LAST_LOOK + (guint)tries);
         job.stretch_ns = ns;
