@@ -89,7 +89,7 @@ static void history_measures_only_what_is_new(void **state) {
 static void history_skips_bad_commits_and_writes_its_files(void **state) {
     (void)state;
     expect_prose(HISTORY "c3..c6 --out out", 1, "at one of 3 commits");
-    expect_prose("test -s out/history.png && test -s out/history.md && grep -o 'range [0-9]' "
+    expect_prose("test -s out/history.png && test -s out/history.md && grep -o 'range +[0-9]' "
                  "out/history.svg && grep '\"outcome\": \"failed\"' out/history.json",
                  0, "range");
     expect_prose(HISTORY "c3..c5", 3, "does not build");
