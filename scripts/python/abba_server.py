@@ -140,6 +140,10 @@ class Server:
                 found = trial.probe(os.path.join(self.place, words[0]))
                 self.check_imports()
                 say("ok", *found)
+            elif request == "value":
+                trial.start(fresh=False)
+                trial.save_value(os.path.join(self.place, words[0]))
+                say("ok")
             elif request == "start":
                 trial.start(fresh=words[0] == "1")
                 say("ok")

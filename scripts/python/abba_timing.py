@@ -18,9 +18,12 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 ESTIMATE_NS, LONG_CALL_NS = 2e6, 100e6
-# A call that takes this much longer after a setup than after another call is doing other work.
-OTHER_WORK, LEAST_OTHER_WORK_NS = 2, 50e3
-SWEPT_BYTES = 64 << 20
+# Logs of the ratio of two calls' times. The first is a factor of two.
+OTHER_WORK, SLIGHT_GAP = 0.69, 0.01
+# What a setup may add to the next call merely by having run, and how a median's error follows from
+# the median deviation.
+COLD_NS, MEDIAN_ERROR = 20e3, 1.86
+MOST_TRIALS, TRIALS_NS, SWEPT_BYTES = 25, 200e6, 16 << 20
 
 generator = Random()
 scattered: list[bytes] = []
@@ -33,6 +36,11 @@ def scatter_heap() -> None:
     lots = generator.getrandbits(8192).to_bytes(1024, "little")
     blocks = [bytes(2 * lot) for lot in lots] + [bytes(512 + 16 * lot) for lot in lots[:8]]
     scattered.extend(block for block, lot in zip(blocks, lots[::-1] * 2) if lot & 1)
+
+
+def middle(values: list[float]) -> float:
+    ordered = sorted(values)
+    return (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
 
 
 def thread_count() -> int:
@@ -181,46 +189,61 @@ class Trial:
             return None
         return digest.digest()
 
-    def probe(self, value_file: str) -> tuple[int, float]:
-        """Saves what the first call returns. Gives whether each call needs a setup of its own, and
-        about what a call then costs."""
-        self.start(fresh=False)
-        in_doubt = self.setups and not self.benchmark.attribute("abba_setup_once")
-        earlier = self.state() if in_doubt else None
+    def save_value(self, value_file: str) -> None:
         value = self.benchmark.function(*self.arguments)
         if isinstance(value, (CoroutineType, AsyncGeneratorType)) or (
                 isinstance(value, GeneratorType) and value.gi_code is getattr(
                     self.benchmark.function, "__code__", None)):
             raise TypeError("a call of an async or generator function runs none of its body")
         abba_values.save(value, value_file)
-        del value
         self.used = True
+
+    def probe(self, value_file: str) -> tuple[int, float, float, float]:
+        """Saves what the first call returns. Gives whether each call needs a setup of its own,
+        about what a call then costs, and `first_call_gap`."""
+        self.start(fresh=False)
+        in_doubt = self.setups and not self.benchmark.attribute("abba_setup_once")
+        earlier = self.state() if in_doubt else None
+        self.save_value(value_file)
+        gap = error = 0.0
         if in_doubt:
             self.fresh = bool(self.benchmark.attribute("number", 0) or not earlier
-                              or earlier != self.state() or self.needs_setup())
+                              or earlier != self.state())
+        if in_doubt and not self.fresh:
+            gap, error = self.first_call_gap()
+            self.fresh = abs(gap) > OTHER_WORK
         calls, start = 0, perf_counter_ns()
         while not calls or perf_counter_ns() - start < ESTIMATE_NS:
             self.run(calls + 1)
             calls += calls + 1
-        return int(self.fresh), (perf_counter_ns() - start) / calls
+        return int(self.fresh), (perf_counter_ns() - start) / calls, gap, error
 
-    def needs_setup(self) -> bool:
-        """Finds the state that lies out of sight, in a library's cache or in a file. A setup leaves
-        the processor's caches cold, so the second call gets cold ones too."""
-        sweep = b"x" * SWEPT_BYTES
-        for _ in range(3):
+    def first_call_gap(self) -> tuple[float, float]:
+        """The log of the time of the first call after a setup over that of the next, and its error.
+        It shows state wherever that lies. Infinite where calls cannot share a setup, or gain
+        nothing by it. A setup leaves the processor's caches cold, so both calls get cold ones."""
+        from math import copysign, inf, log
+        sweep, start = b"x" * SWEPT_BYTES, perf_counter_ns()
+        gaps: list[float] = []
+        while len(gaps) < MOST_TRIALS:
             self.set_up()
+            sweep.find(b"y")
             first = self.time(1)
             if first >= LONG_CALL_NS:
-                break
+                return inf, 0
             gc.collect()
             sweep.find(b"y")
             try:
-                if first < max(OTHER_WORK * self.time(1), LEAST_OTHER_WORK_NS):
-                    return False
+                later = max(self.time(1), 1)
             except Exception:
+                return inf, 0
+            excess = copysign(max(abs(first - later) - COLD_NS, 0), first - later)
+            gaps.append(log(max(later + excess, 1) / later))
+            late, slight = perf_counter_ns() - start > TRIALS_NS, abs(middle(gaps)) < SLIGHT_GAP
+            if len(gaps) >= ((1 if slight else 5) if late else (3 if slight else MOST_TRIALS)):
                 break
-        return True
+        gap = middle(gaps)
+        return gap, MEDIAN_ERROR * middle([abs(one - gap) for one in gaps]) / len(gaps) ** 0.5
 
     def finish(self) -> dict[str, float]:
         if self.cpus:

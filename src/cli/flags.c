@@ -105,6 +105,16 @@ static const Flag flags[] = {
     FLAG("vary", LIST, "KEY", "This configuration key, or `tolerance`, may differ (repeatable)"),
 };
 
+/* Where a flag has a sense of its own in one command. */
+static const struct {
+    const char *command, *flag, *value, *help;
+} senses[] = {
+    {"time", "output", "null|pipe|FILE", "Where the commands' standard output goes (default null)"},
+    {"time", "timeout", "SECONDS", "Fail a command whose run takes longer (default: none)"},
+    {"time", "budget", "SECONDS", "Time for all the rounds (default 30, but at least 10 rounds)"},
+    {"time", "seed", "N", "Replay the order of an earlier run"},
+};
+
 static const Flag *flag_named(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (g_str_equal(flags[i].name, name) || (!name[1] && flags[i].letter == *name))
@@ -195,11 +205,17 @@ static GOptionGroup *group_of(Invocation *call) {
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
         const Flag *flag = &flags[i];
         bool bare = flag->kind == SWITCH;
-        const GOptionEntry entries[] = {
+        GOptionEntry entries[] = {
             {flag->name, flag->letter, bare ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME,
              G_OPTION_ARG_CALLBACK, take_value, flag->help,
              bare || flag->value ? flag->value : report_formats(call->command->report)},
             {0}};
+        for (size_t k = 0; k < G_N_ELEMENTS(senses); k++)
+            if (g_str_equal(senses[k].command, call->command->name) &&
+                g_str_equal(senses[k].flag, flag->name)) {
+                entries->arg_description = senses[k].value;
+                entries->description = senses[k].help;
+            }
         if (is_among(flag, call->command->flags))
             g_option_group_add_entries(group, entries);
     }

@@ -22,10 +22,10 @@ typedef struct {
     { file, "^([^#=:\t]* )?", "( [^=:]*)?:($|[^=])", "make -j$(nproc)" }
 static const BuildSystem systems[] = {
     {"CMakeLists.txt", "add_executable *\\( *\"?", "\"?([[:space:])]|$)",
-     "cmake -S . -B build-abba -DCMAKE_BUILD_TYPE=Release && "
+     "cmake -S . -B build-abba -DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE:-Release} && "
      "cmake --build build-abba --parallel $(nproc) --target"},
     {"meson.build", "executable *\\( *'", "'",
-     "meson setup build-abba --buildtype=release && meson compile -C build-abba"},
+     "meson setup build-abba --buildtype=${BUILDTYPE:-release} && meson compile -C build-abba"},
     MAKE("GNUmakefile"),
     MAKE("makefile"),
     MAKE("Makefile"),

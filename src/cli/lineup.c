@@ -121,12 +121,31 @@ static bool take_input(Timing *timing, const Invocation *call, GError **error) {
            fail(error, "--input %s is not a file that each run can read anew", path);
 }
 
+/* A first run's output goes to be compared, so it must be a warm-up. */
+static bool take_output(Timing *timing, const Invocation *call, GError **error) {
+    const char *where = flag_text(call, "output");
+    if (!where || g_str_equal(where, "null"))
+        return true;
+    timing->warmup = MAX(timing->warmup, 1);
+    timing->pipes_output = g_str_equal(where, "pipe");
+    timing->output = timing->pipes_output ? NULL : where;
+    if (timing->output && !strchr(where, '/'))
+        return fail(error,
+                    "--output takes null, pipe or a path with a slash, such as ./out or "
+                    "/dev/tty, not '%s'",
+                    where);
+    g_autofree char *folder = g_path_get_dirname(where);
+    return !timing->output || access(where, W_OK) == 0 ||
+           (errno == ENOENT && access(folder, W_OK) == 0) ||
+           fail(error, "cannot write --output %s: %s", where, g_strerror(errno));
+}
+
 bool lineup_take(Lineup *lineup, const Invocation *call, GError **error) {
     lineup->timing = (Timing){.warmup = (guint)flag_number(call, "warmup", 0),
                               .ignore_failure = flag_text(call, "ignore-failure"),
                               .same_output = flag_text(call, "same-output")};
     return take_shell(lineup, call, error) && take_commands(lineup, call, error) &&
-           take_input(&lineup->timing, call, error);
+           take_input(&lineup->timing, call, error) && take_output(&lineup->timing, call, error);
 }
 
 void lineup_open(const Lineup *lineup, Live *live, LiveSide **before, LiveSide **after) {

@@ -16,8 +16,9 @@ typedef struct {
     guint count;
     const char *const *shell; /* its words before -c; NULL splits a command into words itself */
     const char *input;        /* a file, or NULL */
+    const char *output;       /* likewise */
     guint warmup;
-    bool ignore_failure, same_output;
+    bool pipes_output, ignore_failure, same_output;
 } Timing;
 
 #define DEFAULT_SHELL "/bin/sh"

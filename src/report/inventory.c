@@ -1,7 +1,18 @@
 #include "report/inventory.h"
 
+static void list_cases(Document *document, const GArray *rows) {
+    g_autoptr(Table) table = table_new(&(const Column){"case", COLUMN_NAME}, 1);
+    for (guint i = 0; i < rows->len; i++)
+        TABLE_ADD(table, g_array_index(rows, Listed, i).op);
+    document_table(document, table);
+}
+
 void inventory_document(Document *document, const void *subject) {
     const Inventory *inventory = subject;
+    if (inventory->only_cases) {
+        list_cases(document, inventory->versions);
+        return;
+    }
     static const Column columns[] = {
         {"operator", COLUMN_NAME}, {"version", COLUMN_NAME},           {"role", COLUMN_WORDS},
         {"device", COLUMN_WORDS},  {"instruction sets", COLUMN_WORDS}, {"method", COLUMN_WORDS}};

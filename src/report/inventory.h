@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const GArray *versions; /* of Listed, grouped by operator */
     const char *optional;   /* what is built only when named */
+    bool only_cases;        /* a side that is no module has cases, and no operators or versions */
 } Inventory;
 
 void inventory_document(Document *document, const void *subject);

@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 void build_init(Build *build) {
-    *build = (Build){g_ptr_array_new_with_free_func(g_free), names_new(), .claim = -1};
+    *build = (Build){g_ptr_array_new_with_free_func(g_free), names_new(),
+                     .warnings = warnings_new(), .claim = -1};
 }
 
 void build_clear(Build *build) {
@@ -24,6 +25,7 @@ void build_clear(Build *build) {
     g_free(build->directory);
     g_strfreev(build->libraries);
     g_strfreev(build->outside);
+    g_ptr_array_unref(build->warnings);
     if (build->claim >= 0)
         close(build->claim);
 }

@@ -2,11 +2,13 @@
 #ifndef SIDE_BUILD_H
 #define SIDE_BUILD_H
 
+#include "log/record.h"
 #include "source/conf.h"
 
 typedef struct {
     GPtrArray *modules;  /* absolute paths; the first holds the operators */
     GPtrArray *optional; /* versions that are built only when named */
+    GPtrArray *warnings; /* for the report */
     char *absent;        /* why nothing can be built for the device, or NULL */
     /* From a user's own build command; otherwise NULL and -1. */
     char *directory;  /* where it ran */

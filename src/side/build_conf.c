@@ -18,6 +18,8 @@ enum { KEPT_BUILDS = 32 };
 /* A build's directory has the copy, and a receipt that lists the shared libraries it made. */
 #define COPY "copy"
 #define RECEIPT "receipt"
+/* It may also have the name of a file that holds the working tree's path. */
+#define STRAY "stray"
 
 static char *place_for(const BuildRequest *request, const Conf *today, const char *overlay) {
     g_autofree char *variables = request->variables ? g_strjoinv("\n", request->variables) : NULL;
@@ -25,8 +27,9 @@ static char *place_for(const BuildRequest *request, const Conf *today, const cha
     g_string_printf(identity, "%s\n%s\n%s\n%d\n%s", request->trees->ids[0], today->build ?: "",
                     request->home, request->separate, variables ? variables : "");
     /* One side must not be left over from another compiler or other flags. */
-    static const char *const settings[] = {"PATH",     "CC",       "CXX",    "CFLAGS",
-                                           "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
+    static const char *const settings[] = {"PATH",     "CC",       "CXX",     "CFLAGS",
+                                           "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CMAKE_BUILD_TYPE",
+                                           "BUILDTYPE"};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         g_string_append_printf(identity, "\n%s", g_getenv(settings[i]) ?: "");
     g_string_append(identity, overlay);
@@ -117,6 +120,26 @@ static bool check_stays_inside(const Conf *conf, const char *top, const char *co
     return true;
 }
 
+/* What a build reads is watched, but not what a benchmark does, which would slow it. */
+static bool note_stray_file(const char *top, const char *place, const char *copy, GError **error) {
+    g_autofree char *escaped = g_regex_escape_string(top, -1);
+    g_autofree char *mention =
+        g_strdup_printf("(^|[^[:alnum:]_/.-])%s($|[^[:alnum:]_.-])", escaped);
+    g_autofree char *files = TOOL(copy, NULL, "grep", "-rlsIE", "--exclude=*.log", "--exclude=*.md",
+                                  "--exclude=*.rst", "--exclude", CONF_FILE, "-e", mention);
+    g_autofree char *path = g_build_filename(place, STRAY, NULL);
+    return !files || g_file_set_contents(path, files, (gssize)strcspn(files, "\n"), error);
+}
+
+static void warn_of_stray_file(Build *build, const char *top, const char *place) {
+    g_autofree char *path = g_build_filename(place, STRAY, NULL), *file = NULL;
+    if (g_file_get_contents(path, &file, NULL, NULL))
+        warnings_add(build->warnings, "outside", NULL,
+                     "%s names the working tree, %s. What a benchmark reads or runs by that path "
+                     "is today's on both sides; use a relative one",
+                     file, top);
+}
+
 static bool make_anew(const BuildRequest *request, const char *place, const char *directory,
                       GError **error) {
     g_autofree char *top = store_top(request->root);
@@ -132,6 +155,8 @@ static bool make_anew(const BuildRequest *request, const char *place, const char
     g_autoptr(Conf) conf = conf_for(request, directory, error);
     if (!conf || !check_stays_inside(conf, top, copy, directory, error) ||
         (conf->overlay && !lay_overlay(request, conf, place, directory, error)))
+        return false;
+    if (conf->kind != SIDE_MODULES && !note_stray_file(top, place, copy, error))
         return false;
     /* One that was committed by mistake would look up to date. */
     for (char **module = conf->modules; module && *module; module++) {
@@ -156,6 +181,8 @@ static bool collect(Build *build, const BuildRequest *request, const char *place
     g_autofree char *top = store_top(request->root);
     if (request->is_revision && !inputs_check_revision(place, top, error))
         return false;
+    if (request->is_revision)
+        warn_of_stray_file(build, top, place);
     build->outside = inputs_outside(place);
     build->kind = conf->kind;
     build->command = g_strdup(conf->command);

@@ -357,16 +357,18 @@ void live_side_warn(const LiveSide *live, const char *label, GPtrArray *warnings
             "replays commit %.10s, which last changed the log. A slowdown made between the "
             "two is not seen; record the log again to end this warning",
             live->source, live->origin.commit);
+    g_autofree char *prefix = g_strconcat(label ?: "", label ? ": " : "", NULL);
+    if (live->target_count)
+        warnings_merge(warnings, live->targets[0].build.warnings, prefix);
     char **outside = live->target_count ? live->targets[0].build.outside : NULL;
     g_autofree char *more = outside && *outside && outside[1]
                                 ? g_strdup_printf(" and %u more", g_strv_length(outside) - 1)
                                 : NULL;
     if (outside && *outside && *live->source)
-        warnings_add(
-            warnings, "outside", NULL,
-            "%s%sits build read code that git does not hold: %s%s. That is today's on both "
-            "sides, so a change to it is checked but not compared",
-            label ?: "", label ? ": " : "", *outside, more ?: "");
+        warnings_add(warnings, "outside", NULL,
+                     "%sits build read code that git does not hold: %s%s. That is today's on both "
+                     "sides, so a change to it is checked but not compared",
+                     prefix, *outside, more ?: "");
 }
 
 void live_side_describe(const LiveSide *live, Side *side) {

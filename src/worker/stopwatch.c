@@ -38,6 +38,8 @@ static void take_signals(Race *race) {
 static bool take_output(Child *child) {
     unsigned char bytes[1 << 14];
     ssize_t length = child->output < 0 ? -1 : read(child->output, bytes, sizeof bytes);
+    if (child->drains && length > 0)
+        return true;
     uint64_t hash = child->lap->output_hash;
     for (ssize_t i = 0; i < length; i++)
         hash = (hash ^ bytes[i]) * 0x100000001b3U;

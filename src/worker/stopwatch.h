@@ -21,6 +21,7 @@ typedef struct {
     pid_t id; /* and its process group's; 0 once it has ended */
     int output, errors, guard, lifeline;
     Lap *lap;
+    bool drains; /* its output is neither hashed nor counted */
 } Child;
 
 /* Starts an entrant, with its lap's `wall` and `cpu` at minus those clocks' readings. One that

@@ -80,7 +80,10 @@ static void become(Race *race, Entrant *entrant, Child ends, int cpu) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     int input = open(entrant->input, O_RDONLY | O_CLOEXEC);
-    if (!*argv || input < 0 || !redirect(STDIN_FILENO, input) ||
+    bool to_file = ends.output < 0 && *race->output;
+    if (to_file)
+        ends.output = open(race->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (!*argv || input < 0 || (to_file && ends.output < 0) || !redirect(STDIN_FILENO, input) ||
         !redirect(STDOUT_FILENO, ends.output) || !redirect(STDERR_FILENO, ends.errors) ||
         (*entrant->directory && chdir(entrant->directory) != 0))
         give_up(lap, FINISH_UNSTARTED);
@@ -120,8 +123,9 @@ Child child_start(Race *race, int index, int cpu) {
         fcntl(output[0], F_SETFL, O_NONBLOCK);
         fcntl(output[0], F_SETPIPE_SZ, PIPE_BYTES);
     }
-    Child ends = {0, output[1], errors, sockets[1], lifeline[0], lap};
-    Child child = {ready ? fork() : -1, output[0], errors, -1, lifeline[1], lap};
+    Child ends = {0, output[1], errors, sockets[1], lifeline[0], lap, false};
+    Child child = {ready ? fork() : -1, output[0], errors, -1, lifeline[1], lap,
+                   race->drains_output};
     if (child.id == 0)
         become(race, &race->entrants[index], ends, cpu);
     if (child.id < 0) {

@@ -57,7 +57,9 @@ typedef struct {
     double timeout; /* seconds for each */
     bool watched;
     bool captures_output, captures_errors; /* if not, they go to /dev/null */
-    bool lingers;                          /* what it leaves running ends only with the stopwatch */
+    bool drains_output;                    /* captured output is only read */
+    char output[PATH_SIZE]; /* a file in place of /dev/null for the output, or empty */
+    bool lingers;           /* what it leaves running ends only with the stopwatch */
     Entrant entrants[2];
     Lap laps[2];
     bool suspended; /* the stopwatch itself was stopped meanwhile, so the times are wrong */

@@ -46,6 +46,18 @@ static void manual(benchmark::State &state) {
         state.SetIterationTime(1e-4 * work);
 }
 
+// No repetition under 0.15 s meets the cost.
+static void flushes(benchmark::State &state) {
+    for (int64_t count = 1; state.KeepRunning(); count++)
+        state.SetIterationTime(1e-4 + (count % 1500 ? 0 : 0.15 * (work - 1)));
+}
+
+static void first_call(benchmark::State &state) {
+    static int calls;
+    while (state.KeepRunning())
+        state.SetIterationTime(calls++ ? 1e-4 : 1e-4 * work);
+}
+
 static void sleeps(benchmark::State &state) {
     while (state.KeepRunning())
         std::this_thread::sleep_for(std::chrono::milliseconds(work));
@@ -121,6 +133,10 @@ BENCHMARK(complex)->Arg(1)->Arg(2)->Complexity();
 BENCHMARK(plain)->Name("threaded")->Threads(2);
 BENCHMARK(pauses);
 BENCHMARK(manual)->UseManualTime();
+BENCHMARK(flushes)->UseManualTime();
+BENCHMARK(first_call)->UseManualTime()->Iterations(1);
+BENCHMARK(plain)->Name("twin");
+BENCHMARK(sleeps)->Name("twin");
 BENCHMARK(sleeps);
 BENCHMARK(helped);
 BENCHMARK(dear_set_up);

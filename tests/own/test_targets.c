@@ -57,6 +57,9 @@ static void a_cmake_project(void **state) {
         "CMakeLists.txt",
         "cmake_minimum_required(VERSION 3.10)\nproject(p C)\nadd_subdirectory(tools)\n",
         "\nrun = ./build-abba/tools/speed\n");
+    expect("printf '#ifndef NDEBUG\\n#define EXTRA 750\\n#endif\\n' >>cost.h && " COMMIT(
+               "debug") " && $ABBA perf --before HEAD --after-var CMAKE_BUILD_TYPE=Debug",
+           1, "+50.0%");
 }
 
 static void a_meson_project(void **state) {
@@ -89,6 +92,19 @@ static void an_overlay_bisects_commits_that_never_had_the_benchmark(void **state
            2, "the overlay 'absent'");
 }
 
+static void what_cannot_tell_the_sides_apart_is_said(void **state) {
+    (void)state;
+    scratch_file("project/abba.conf", "time = sh go\n");
+    expect("echo \"cat $(pwd -P)/cost.h\" >go && " COMMIT(
+               "go") " && $ABBA perf --before HEAD --rounds 1",
+           0, "before: go names the working tree");
+    expect("$ABBA perf --before HEAD --rounds 1 --after-var CC=clang", 0,
+           "nothing was compiled with CC=clang");
+    expect("echo \"cat $(pwd -P)-data/cost.h || :\" >go && " COMMIT(
+               "beside") " && $ABBA perf --before HEAD --rounds 1 | grep -c 'names the'",
+           1, "0");
+}
+
 static void what_is_for_modules_is_refused_by_name(void **state) {
     (void)state;
     scratch_file("project/abba.conf", "time = true\n");
@@ -106,6 +122,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_setup(a_makefile_that_sets_its_own_flags, restore),
         cmocka_unit_test_setup(a_program_that_prints_no_times_is_timed_whole, restore),
         cmocka_unit_test_setup(an_overlay_bisects_commits_that_never_had_the_benchmark, restore),
+        cmocka_unit_test_setup(what_cannot_tell_the_sides_apart_is_said, restore),
         cmocka_unit_test_setup(what_is_for_modules_is_refused_by_name, restore),
     };
     const struct CMUnitTest extra[] = {

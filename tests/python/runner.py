@@ -266,6 +266,32 @@ class Asv(Project):
         self.assertEqual(self.warned("unchecked"), {})
         self.assertEqual(list(self.top.rglob("__pycache__")), [])
 
+    def test_state_out_of_sight_is_found_by_its_cost(self) -> None:
+        # A setup's first call gets slower, and its later ones faster.
+        self.write("b.py", """
+            import functools, os
+            NEW = "NEW" in os.environ
+            def timer(): return timer.now
+            timer.now = 0.0
+            @functools.lru_cache(None)
+            def cached(): timer.now += 4e-4
+            class Cached:
+                def setup(self): cached.cache_clear()
+                def time_a(self):
+                    timer.now += 8e-4 if NEW else 1e-3
+                    if NEW: cached()
+            class OnTheClass:
+                def setup(self): OnTheClass.first = True
+                def time_a(self):
+                    timer.now += (1.2e-3 if self.first else 9e-4) if NEW else 1e-3
+                    OnTheClass.first = False
+            class Steady:
+                def setup(self): pass
+                def time_a(self): timer.now += 1.2e-3 if NEW else 1e-3""")
+        rows = self.perf("--after b.py --after-var NEW=1 --rounds 1", 0, 1)
+        self.assertEqual([round(row["ratio"], 3) for row in rows.values()], [1.2] * 3)
+        self.assertIn("2 of 3 cases", self.warned("setup")[None])
+
     def test_a_project_is_told_what_to_write(self) -> None:
         self.write("bench/asv.conf.json", '{\n// "benchmark_dir": "no",\n"benchmark_dir": "all"}')
         self.assertIn("python = bench/all\n", self.abba("perf --before main", 2))

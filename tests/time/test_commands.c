@@ -137,6 +137,8 @@ static void hooks_run_in_order(void **state) {
           0, "gone");
     gives(TIME "-p 'echo no disk >&2; exit 4' true :", 3,
           "its --prepare exited with 4, after printing: no disk");
+    gives(TIME "-r1 --output ./out 'echo one' 'echo two' >/dev/null; cat out", 0, "two\n");
+    gives(TIME "-r2 --output pipe 'test -p /dev/stdout' 'test -p /dev/fd/1'", 0, "ratio");
     gives("echo word >in; " TIME "-r2 --input in 'grep -q word' 'grep -q word -'", 0, "ratio");
 }
 
@@ -176,6 +178,8 @@ static void bad_usage_runs_nothing(void **state) {
         {": -S no-such-shell", "no shell named"},
         {"-N \"'\"", "cannot split"},
         {": --input missing", "cannot read"},
+        {": --output inherit", "a path with a slash"},
+        {": --output missing/out", "cannot write"},
         {": --export-json no/such", "cannot write"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -239,7 +243,7 @@ static void a_repository_names_its_command(void **state) {
         const char *arguments, *text;
         int status;
     } runs[] = {
-        {"list", "sh bench", 0},
+        {"list", "case\nsh bench", 0},
         {"run --rounds 2 -o -", "peak-bytes", 0},
         {"run --rounds 2 --baseline", "wrote", 0},
         {"perf --rounds 2", "stored", 0},

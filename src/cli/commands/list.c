@@ -68,7 +68,7 @@ static bool list_main(Invocation *call, GError **error) {
         add_target(rows, &side->targets[i], call->filter);
     g_array_sort(rows, by_name);
     g_autofree char *optional = names_join(side->targets[0].build.optional);
-    return deliver(call, &(Inventory){rows, optional}, NULL, error);
+    return deliver(call, &(Inventory){rows, optional, own != NULL}, NULL, error);
 }
 
 COMMAND(list, "list the operators and their versions", "", 0, 0, "format filter" SIDE_FLAGS,

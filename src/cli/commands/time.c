@@ -85,12 +85,11 @@ static bool time_main(Invocation *call, GError **error) {
 COMMAND(time, "time whole commands against the first, and judge each", "OLD NEW [MORE...]", 1,
         G_MAXUINT,
         "warmup runs min-runs max-runs setup prepare cleanup parameter-list parameter-scan "
-        "parameter-step-size command-name input shell no-shell ignore-failure same-output "
+        "parameter-step-size command-name input output shell no-shell ignore-failure same-output "
         "export-json seed timeout budget rounds format out filter margin strict",
         REPORT_COMPARISON,
         "Time each command against the first: wall time, which gates, CPU time and peak memory.\n"
         "Commands take turns on one CPU, unless they wait, use several CPUs or write files.\n"
-        "A flag that hyperfine has means what it means there.\n"
-        "The budget defaults to the longer of 30 s and 10 rounds, and there is no timeout.",
+        "A flag that hyperfine has means what it means there.",
         "abba time 'old/gzip -c data' 'new/gzip -c data'\n"
         "  abba time -L level 1,6,9 'gzip -{level} -c data'");

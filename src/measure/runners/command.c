@@ -199,6 +199,9 @@ static void choose_first_way(const LiveRun *run, CommandCase *item) {
     }
     if (!run->record->paired)
         item->duel.way = WAY_WHOLE;
+    const Timing *timing = run->plan.timing;
+    if (timing && (timing->output || timing->pipes_output))
+        way_leave(&item->duel, WAY_APART, "each writes to --output");
     if (before->prepare || after->prepare)
         way_leave(&item->duel, WAY_APART, "each run follows its own --prepare");
     if (!share_setup(before, after))

@@ -200,7 +200,10 @@ static bool run_once(Session *session, Contender *contender, bool watched, Lap *
             !(race = race_of(session, &session->timer, error)))
             return false;
         race->watched = watched;
-        race->captures_output = race->captures_errors = !contender->runs;
+        race->captures_errors = !contender->runs;
+        race->drains_output = contender->runs && session->timing->pipes_output;
+        race->captures_output = !contender->runs || race->drains_output;
+        g_strlcpy(race->output, session->timing->output ?: "", PATH_SIZE);
         if (!enter(session, &race->entrants[0], contender->sampled ?: contender->side,
                    contender->command.text, session->timing->input, error) ||
             !stopwatch_run(&session->timer, error))

@@ -1,5 +1,6 @@
 /* A turn is one of the library's repetitions. Short ones pair well, but each starts cold, after the
- * set-up and the other side. So no verdict stands until longer turns have borne it out. */
+ * set-up and the other side. So no verdict stands until longer turns have borne it out, and then a
+ * run of about the program's own length has. */
 #include "measure/runners/program_cases.h"
 
 #include "judge/warnings.h"
@@ -11,6 +12,7 @@
 #include "system/terminal.h"
 
 #include <fcntl.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -18,12 +20,16 @@
 #define FIRST_TURN 0.25e-3
 #define LONG_TURN 8e-3
 #define LONGEST_TURN 0.5
+/* The least turn of a full run; its share of a case's budget; and the log ratio that is gross. */
+#define LEAST_FULL_TURN 0.2
+#define FULL_SHARE (1.0 / 16)
+#define GROSS 0.05
 #define ROUND_SECONDS 0.2
 /* A sample's value, so that rounds added to a stored record go on with the same turns. */
 #define TURN_UNIT "turn-seconds"
 
 enum { GROWTH = 8, ROUND_TURNS = 24, CHECK_TURNS = 4, MOST_REPETITIONS = 400, TRIES = 3 };
-enum { LEAST_CHECKS = 4, MOST_CHECKS = 32 };
+enum { LEAST_CHECKS = 4, MOST_CHECKS = 32, MOST_FULL_RUNS = 3 };
 
 typedef struct {
     OwnCase own;
@@ -41,6 +47,9 @@ typedef struct {
     guint64 runs;
     double checks[MOST_CHECKS]; /* log ratios in longer turns, in rising order */
     guint check_count;
+    double full_runs[MOST_FULL_RUNS]; /* log ratios, whatever the turns */
+    guint full_count;
+    double busy; /* the share of its time that a case that waits gives to the library's clock */
 } ProgramCase;
 
 struct Cases {
@@ -64,6 +73,11 @@ static bool is_fixed(const ProgramCase *item) {
     return name_has(item, "/(iterations|min_time):[0-9]");
 }
 
+/* Its first iterations in a process are part of what it times, so a process repeats nothing. */
+static bool is_counted(const ProgramCase *item) {
+    return name_has(item, "/iterations:[0-9]");
+}
+
 static bool has_ended(const ProgramCase *item) {
     Benchmark *const *kept = item->own.run.sides;
     return (kept[0] && kept[0]->outcome != OUTCOME_TIMED) ||
@@ -79,6 +93,8 @@ static double repetition_seconds(const Benchmark *printed) {
 
 /* Fewer where set-up or one iteration is dear, and more where several fit in a turn. */
 static guint repetitions_for(const ProgramCase *item, double turn, guint turns) {
+    if (is_counted(item))
+        return 1;
     bool fixed = is_fixed(item) && item->timed > 0;
     double each = item->overhead + 2 * (fixed ? item->timed : fmax(item->timed, turn));
     double wanted = item->apart ? CHECK_TURNS : turns * (fixed ? fmax(turn / item->timed, 1) : 1);
@@ -97,24 +113,27 @@ static void choose_iterations(ProgramCase *item, double turn) {
     }
 }
 
+static DuetWay usual_way(const ProgramCase *item) {
+    return item->begun && !item->apart && is_paired(item) ? DUET_TURNS : DUET_APART;
+}
+
 /* In turns, one side may wait for a lock that the other holds. That must not take the time-out. */
-static bool play(Cases *cases, ProgramCase *item, double turn, guint repetitions, guint round,
-                 Duet *duet, GError **error) {
+static bool play(Cases *cases, ProgramCase *item, DuetWay way, double turn, guint repetitions,
+                 guint round, Duet *duet, GError **error) {
     const Plan *plan = &cases->run->plan;
-    bool in_turns = item->begun && !item->apart && is_paired(item);
     double patience = 5 + 20 * (item->alone + repetitions * (item->overhead + 2 * turn));
     guint64 seed = abba_random(plan->seed, g_str_hash(item->own.task.name));
     DuetRequest request = {
         .sides = cases->run->sides,
         .names = item->own.names,
         .preload = item->bare ? NULL : cases->preload,
-        .in_turns = in_turns,
+        .way = way,
         .warm_up = !item->wanted[0] && !is_fixed(item) && item->timed < LONGEST_TURN,
         .first = first_side(seed, round),
         .turn = turn,
         .iterations = {item->wanted[0], item->wanted[1]},
         .repetitions = repetitions,
-        .timeout = in_turns ? fmin(plan->timeout, patience) : plan->timeout,
+        .timeout = way != DUET_APART ? fmin(plan->timeout, patience) : plan->timeout,
         .seed = abba_random(~seed, item->runs++),
     };
     duet_clear(duet);
@@ -198,6 +217,7 @@ static void note_speeds(ProgramCase *item, const Duet *duet) {
 /* The first run is too short to tell set-up from start-up, so there both count. */
 static void note_costs(ProgramCase *item, const Duet *duet) {
     item->timed = item->overhead = 0;
+    item->busy = 1;
     for (guint s = 0; s < 2; s++) {
         const TurnNotes *notes = &duet->notes[s];
         double timed = repetition_seconds(duet->results[s]);
@@ -209,6 +229,8 @@ static void note_costs(ProgramCase *item, const Duet *duet) {
         double digits = timed > 0 && !is_fixed(item) ? log10(timed / item->iteration[s]) : 0;
         double set_ups = count + ceil(digits - 0.01);
         item->timed = fmax(item->timed, timed);
+        if (notes->waits && !name_has(item, NOT_BY_CPU_TIME))
+            item->busy = fmin(item->busy, notes->own_cpu / notes->seconds);
         item->overhead += count ? fmax(seconds - timed * count, 0) / set_ups : 0;
     }
 }
@@ -227,14 +249,14 @@ static void add_sample(ProgramCase *item, const Duet *duet) {
 /* Each side first runs alone, since two at once might collide. A case of one side has nothing to
  * pair with, and nothing to check its turns against, so they are long from the start. */
 static bool begin(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
-    if (!play(cases, item, FIRST_TURN, 1, 0, duet, error))
+    if (!play(cases, item, DUET_APART, FIRST_TURN, 1, 0, duet, error))
         return false;
     /* AddressSanitizer, for one, refuses to start after another library. */
     for (guint s = 0; s < 2; s++)
         item->bare |= cases->preload && duet->printouts[s].fault && !duet->notes[s].owner;
     /* The first reading of a file may write its time of access. */
     bool again = item->bare || duet->notes[0].written || duet->notes[1].written;
-    if (again && !play(cases, item, FIRST_TURN, 1, 0, duet, error))
+    if (again && !play(cases, item, DUET_APART, FIRST_TURN, 1, 0, duet, error))
         return false;
     for (guint s = 0; s < 2; s++)
         if (duet->results[s] && !cases->described[s]) {
@@ -287,10 +309,11 @@ static RunEnd run_once(Cases *cases, ProgramCase *item, double turn, guint turns
                        Duet *duet, GError **error) {
     for (guint tries = 0; tries < 2 * TRIES; tries++) {
         choose_iterations(item, tries < TRIES && item->leading != UNLEADABLE ? turn : 0);
-        if (!play(cases, item, turn, repetitions_for(item, turn, turns), round, duet, error))
+        if (!play(cases, item, usual_way(item), turn, repetitions_for(item, turn, turns), round,
+                  duet, error))
             return RUN_STOPPED;
         const char *trouble = any_trouble(duet);
-        bool in_turns = is_paired(item) && !item->apart;
+        bool in_turns = usual_way(item) == DUET_TURNS;
         g_autofree char *failure =
             trouble ? g_strconcat("in turns it gave no time: ", trouble, NULL) : NULL;
         const char *bar = in_turns ? failure ?: bar_to_turns(item, duet) : NULL;
@@ -357,13 +380,93 @@ static bool is_out_of_time(const Cases *cases, const ProgramCase *item) {
            seconds_now() - cases->start > cases->run->plan.budget;
 }
 
+/* The library's own turn, or less where the budget is small, or where pauses or waits, which it
+ * does not count, would draw the run out. It gives up at five times the turn, in steps of ten. */
+static double full_turn(const Cases *cases, const ProgramCase *item) {
+    double share = FULL_SHARE * cases->run->plan.budget / cases->run->tasks->len;
+    double timed =
+        item->leading == LEADABLE ? 1 : 4 * item->timed / (2 * item->timed + item->overhead);
+    return CLAMP(share, LEAST_FULL_TURN, LONGEST_TURN) * fmin(timed, 1) * fmax(item->busy, 0.1);
+}
+
+/* The library chooses the iterations, since their cost may grow. On one CPU both sides meet the
+ * same changes in the machine's pace. */
+static bool play_in_full(Cases *cases, ProgramCase *item, double turn, Duet *duet, GError **error) {
+    bool together = item->cpu_time && !item->apart;
+    choose_iterations(item, 0);
+    if (together && !play(cases, item, DUET_ONE_CPU, turn, 1, item->full_count, duet, error))
+        return false;
+    return (together && duet->cpu_time && !any_trouble(duet)) ||
+           play(cases, item, DUET_APART, turn, 1, item->full_count, duet, error);
+}
+
+/* On a loaded machine the library's limit on real time can end a run early. */
+static RunEnd add_full_run(Cases *cases, ProgramCase *item, double turn, Duet *duet,
+                           GError **error) {
+    double timed = 0;
+    for (guint tries = 0; tries < TRIES && timed < 0.9 * turn; tries++) {
+        if (!play_in_full(cases, item, ldexp(turn, (int)tries), duet, error))
+            return RUN_STOPPED;
+        end_if_troubled(item, duet);
+        if (has_ended(item))
+            return RUN_VOID;
+        timed = fmin(repetition_seconds(duet->results[0]), repetition_seconds(duet->results[1]));
+    }
+    item->full_runs[item->full_count++] = log(ratios_of(duet->results, false).total);
+    return RUN_SOUND;
+}
+
+/* One pair of processes is noisy, so all of several must be far off, and to one side. */
+static Check weigh_full_runs(const ProgramCase *item, const Result *result, double margin) {
+    double change = log(result->ratio), slack = fmax(fmax(GROSS, margin), fabs(change) / 4);
+    guint above = 0, below = 0;
+    for (guint i = 0; i < item->full_count; i++) {
+        above += item->full_runs[i] > change + slack;
+        below += item->full_runs[i] < change - slack;
+    }
+    if (MAX(above, below) < item->full_count)
+        return BORNE_OUT;
+    return item->full_count < MOST_FULL_RUNS ? IN_DOUBT : REFUTED;
+}
+
+/* A warm-up, a rare flush or a cost that grows shows only in a run as long as the program's own. */
+static RunEnd check_in_full(Cases *cases, ProgramCase *item, const Result *result, double margin,
+                            Duet *duet, GError **error) {
+    double turn = full_turn(cases, item);
+    Check check;
+    while ((check = weigh_full_runs(item, result, margin)) == IN_DOUBT) {
+        RunEnd end = add_full_run(cases, item, turn, duet, error);
+        if (end == RUN_STOPPED)
+            drop_last_round(item);
+        if (end != RUN_SOUND)
+            return end;
+    }
+    if (check == BORNE_OUT)
+        return RUN_SOUND;
+    g_autofree char *why = g_strdup_printf(
+        "shorter ones gave a ratio of %.3f and long ones %.3f: its cost changes as it runs on",
+        result->ratio, exp(gsl_stats_median(item->full_runs, 1, MOST_FULL_RUNS)));
+    item->why_longer = g_intern_string(why);
+    note_speeds(item, duet);
+    item->timed = fmax(item->timed, LONGEST_TURN / 2);
+    start_again(item, LONGEST_TURN);
+    return RUN_VOID;
+}
+
+/* Whether longer turns would change nothing, since the code sets the length and no turn cut it. */
+static bool ran_unbroken(const ProgramCase *item, const Duet *duet) {
+    bool unbroken = is_counted(item);
+    for (guint s = 0; s < 2; s++)
+        unbroken &= duet->notes[s].turns <= duet->results[s]->samples->len;
+    return unbroken || (is_fixed(item) && item->apart);
+}
+
 /* Any round may be the last, so each leaves either no verdict or one that was borne out. One whose
  * checks are cut off has not finished. */
 static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError **error) {
     const Plan *plan = &cases->run->plan;
     double length = fmax(item->turn, item->timed), margin = plan->goal.margin ?: DEFAULT_MARGIN;
-    if (!is_paired(item) || length >= LONGEST_TURN || (is_fixed(item) && item->apart) ||
-        plan->profiler)
+    if (!is_paired(item) || length >= LONGEST_TURN || ran_unbroken(item, duet) || plan->profiler)
         return RUN_SOUND;
     Result result = {0};
     judge_paired(kept_side(item), plan->goal.sharing, margin, &result, NULL);
@@ -386,8 +489,14 @@ static RunEnd check_verdict(Cases *cases, ProgramCase *item, Duet *duet, GError 
             return end;
         add_check(item, duet);
     }
-    if (check == BORNE_OUT)
+    if (check == BORNE_OUT && (is_fixed(item) || full_turn(cases, item) < longer))
         return RUN_SOUND;
+    if (check == BORNE_OUT && !item->full_count && !urgent && is_out_of_time(cases, item)) {
+        drop_last_round(item);
+        return RUN_SOUND;
+    }
+    if (check == BORNE_OUT)
+        return check_in_full(cases, item, &result, margin, duet, error);
     g_autofree char *why =
         g_strdup_printf("shorter ones gave a ratio of %.3f, which longer ones %s", result.ratio,
                         check == REFUTED ? "contradicted" : "did not bear out");
@@ -442,16 +551,29 @@ DuetRequest cases_request(const Cases *cases, const Task *task) {
     return (DuetRequest){.sides = cases->run->sides,
                          .names = item->own.names,
                          .preload = cases->preload,
-                         .in_turns = !item->apart,
+                         .way = item->apart ? DUET_APART : DUET_TURNS,
                          .turn = turn,
                          .repetitions = repetitions_for(item, turn, ROUND_TURNS),
                          .timeout = cases->run->plan.timeout,
                          .seed = cases->run->plan.seed};
 }
 
+static void skip_shared_name(LiveRun *run, const OwnCase *own, const Side *const *listed) {
+    for (guint s = 0; s < 2; s++) {
+        const Benchmark *entry = own->names[s] ? side_find(listed[s], own->names[s]) : NULL;
+        if (!entry || entry->outcome == OUTCOME_TIMED)
+            continue;
+        benchmark_end(own->run.sides[s], entry->outcome, entry->reason);
+        if (s || !own->names[1] || side_find(listed[1], own->names[1])->outcome == OUTCOME_TIMED)
+            warnings_add(run->warnings, "name", own->task.name, "not measured: %s", entry->reason);
+    }
+}
+
 Cases *cases_new(LiveRun *run, const Side *const *listed, GError **error) {
     if (!add_own_cases(run, listed, sizeof(ProgramCase), error))
         return NULL;
+    for (guint i = 0; i < run->tasks->len; i++)
+        skip_shared_name(run, run->tasks->pdata[i], listed);
     g_autofree char *path = helper_path("abba-turns.so");
     Cases cases = {.run = run, .start = seconds_now(), .library = open(path, O_RDONLY | O_CLOEXEC)};
     if (cases.library >= 0)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@ enum { PAGE = 4096, MOST_FACTOR = 13, MOST_ITERATIONS = 1000000000 };
 typedef struct {
     Process shell;
     double timeout;
+    int home; /* as in TurnNotes */
     int notes_file, results_file;
     TurnNotes *notes;
 } Player;
@@ -89,6 +91,7 @@ static bool player_start(Player *player, const DuetRequest *request, guint side,
     if (!make_files(player, error))
         return false;
     player->timeout = request->timeout;
+    player->notes->home = player->home;
     player->notes->least_turn = request->turn / 2;
     double least_time = request->iterations[side] ? request->turn / 2 : request->turn;
     plan_steps(player->notes, request->iterations[side], least_time);
@@ -112,19 +115,43 @@ static void *play_to_end(void *data) {
 }
 
 /* With no one at the other end of its socket, a program keeps the turn. */
-static bool play_alone(Player *player, const DuetRequest *request, guint side, GError **error) {
+static bool start_alone(Player *player, const DuetRequest *request, guint side, GError **error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "cannot start a program: %s", g_strerror(errno));
     close(ends[1]);
     bool started = player_start(player, request, side, &ends[0], error);
     close_once(&ends[0]);
-    play_to_end(player);
     return started;
 }
 
-/* The second starts when the first passes its turn, so that even their starts do not overlap.
- * Each needs a watcher: one that blocked on a full pipe would keep the turn for ever. */
+/* Each needs a watcher: one that blocked on a full pipe would keep the turn for ever. */
+static void play_both_to_end(Player *first, Player *second) {
+    GThread *watcher = g_thread_new("watcher", play_to_end, second);
+    play_to_end(first);
+    g_thread_join(watcher);
+}
+
+static bool play_apart(Player players[2], const DuetRequest *request, GError **error) {
+    for (guint i = 0; i < 2; i++) {
+        guint side = request->first ^ i;
+        if (request->names[side] && !start_alone(&players[side], request, side, error))
+            return false;
+        play_to_end(&players[side]);
+    }
+    return true;
+}
+
+static bool play_on_one_cpu(Player players[2], const DuetRequest *request, GError **error) {
+    players[0].home = players[1].home = sched_getcpu() + 1;
+    for (guint i = 0; i < 2; i++)
+        if (!start_alone(&players[request->first ^ i], request, request->first ^ i, error))
+            return false;
+    play_both_to_end(&players[0], &players[1]);
+    return true;
+}
+
+/* The second starts when the first passes its turn, so that even their starts do not overlap. */
 static bool play_in_turns(Player players[2], const DuetRequest *request, GError **error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -136,18 +163,15 @@ static bool play_in_turns(Player players[2], const DuetRequest *request, GError 
     started = started && player_start(second, request, !request->first, &ends[1], error);
     close_once(&ends[0]);
     close_once(&ends[1]);
-    if (!started)
-        return false;
-    GThread *watcher = g_thread_new("watcher", play_to_end, second);
-    play_to_end(first);
-    g_thread_join(watcher);
-    return true;
+    if (started)
+        play_both_to_end(first, second);
+    return started;
 }
 
 /* One thread that never waits costs its CPU time: the rest of its real time went to other work. */
 static bool costs_cpu_time(const char *name, const TurnNotes *notes) {
     return notes->turns && !notes->waits && !had_help(notes) &&
-           !g_regex_match_simple("/(real|manual)_time(/|$)", name, G_REGEX_RAW, 0);
+           !g_regex_match_simple(NOT_BY_CPU_TIME, name, G_REGEX_RAW, 0);
 }
 
 /* The reader takes a row's real time, so for CPU time the two keys change places. */
@@ -173,11 +197,9 @@ bool duet_run(Duet *duet, const DuetRequest *request, GError **error) {
     Player players[2] = {{.notes_file = -1, .results_file = -1},
                          {.notes_file = -1, .results_file = -1}};
     gint64 start = g_get_monotonic_time();
-    bool sound = !request->in_turns || play_in_turns(players, request, error);
-    for (guint i = 0; i < 2 && sound && !request->in_turns; i++) {
-        guint side = request->first ^ i;
-        sound = !request->names[side] || play_alone(&players[side], request, side, error);
-    }
+    bool sound = request->way == DUET_TURNS     ? play_in_turns(players, request, error)
+                 : request->way == DUET_ONE_CPU ? play_on_one_cpu(players, request, error)
+                                                : play_apart(players, request, error);
     duet->seconds = 1e-6 * (double)(g_get_monotonic_time() - start);
     duet->cpu_time = true;
     for (guint s = 0; s < 2 && sound; s++) {

@@ -5,11 +5,20 @@
 #include "measure/runners/program_output.h"
 #include "measure/runners/program_preload.h"
 
+/* In the name of a case that the library itself times by another clock. */
+#define NOT_BY_CPU_TIME "/(real|manual)_time(/|$)"
+
+typedef enum {
+    DUET_APART,   /* one after the other */
+    DUET_TURNS,   /* which end between repetitions */
+    DUET_ONE_CPU, /* at once, so that the system makes them take turns: only CPU times are of use */
+} DuetWay;
+
 typedef struct {
     const LiveSide *const *sides;
     const char *const *names; /* what each side calls the case; NULL where it is not to run */
     const char *preload;      /* the path of abba-turns.so, or NULL to do without */
-    bool in_turns;            /* or else one after the other */
+    DuetWay way;
     bool warm_up;
     guint first; /* the side that starts */
     double turn; /* the least seconds that a repetition times */

@@ -108,6 +108,10 @@ char *list_cases(const LiveSide *side, double timeout, Side *listed) {
             continue;
         if (!g_utf8_validate(*line, -1, NULL))
             return g_strdup("it lists a name that is not UTF-8");
+        if (side_find(listed, *line))
+            benchmark_end(side_find(listed, *line), OUTCOME_SKIPPED,
+                          "several cases have this name, and no filter can run one of them alone; "
+                          "give each its own with Name()");
         side_benchmark(listed, *line);
     }
     return listed->benchmarks->len ? NULL : g_strdup("it lists no cases when asked to");

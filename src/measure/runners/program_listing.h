@@ -9,7 +9,7 @@
 bool is_google_benchmark(const LiveSide *side);
 
 /* Adds the cases of such a program, as its own filter leaves them, to `listed`. Returns why they
- * cannot be run one by one, or NULL. The caller frees it. */
+ * cannot be run one by one, or NULL. The caller frees it. A name that several share is skipped. */
 char *list_cases(const LiveSide *side, double timeout, Side *listed);
 
 /* The flag, quoted for the shell, that chooses just this case. The caller frees it. */

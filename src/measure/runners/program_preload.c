@@ -99,6 +99,9 @@ static TurnNotes turn_start;
 
 static void take_role(void) {
     role = __sync_bool_compare_and_swap(&notes->owner, 0, gettid()) ? OWNER : OTHER;
+    cpu_set_t allowed = {0};
+    if (role == OWNER && notes->home && sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        stay_on(notes->home - 1, &allowed);
     if (role == OWNER)
         turn_start = totals_now(true);
     else

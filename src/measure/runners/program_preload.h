@@ -13,6 +13,7 @@ enum { MOST_STEPS = 10 };
 typedef struct {
     double least_turn; /* a turn ends at the first stop of a timer after this many timed seconds */
     double steps[MOST_STEPS]; /* the CPU seconds that the first timers are to read, up to a 0 */
+    int32_t home;             /* one more than the CPU that the timing thread is to stay on, or 0 */
     /* The library fills in the rest at the end of each turn. They count from when the first timer
      * started, and leave out the other program's turns. */
     uint64_t turns;

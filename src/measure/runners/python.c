@@ -176,45 +176,61 @@ static bool load(LiveRun *run, Entry *entry, bool anew, GError **error) {
     return loaded;
 }
 
-/* Runs one request in a process of its own, and gives the reply's first two numbers. */
-static bool ask_apart(const Entry *entry, int seat, const char *request, double numbers[2]) {
+/* The reply to a probe. */
+typedef struct {
+    double fresh, cost_ns, gap, gap_error;
+} Probe;
+
+/* Runs one request in a process of its own. `found` is NULL unless that is a probe. */
+static bool ask_apart(const Entry *entry, int seat, const char *request, Probe *found) {
     PythonSide *side = entry->players.sides[seat];
     if (!python_begin(side, entry->places[seat]->module, entry->names[seat]) ||
         !PYTHON_ASK(side, "%s", request))
         return false;
-    numbers[0] = python_number(side, 1);
-    numbers[1] = python_number(side, 2);
+    if (found)
+        found[seat] = (Probe){python_number(side, 1), python_number(side, 2),
+                              python_number(side, 3), python_number(side, 4)};
     return python_finish(side);
 }
 
-static bool ask_each(LiveRun *run, Entry *entry, const char *request, double numbers[2][2],
+static bool ask_each(LiveRun *run, Entry *entry, const char *request, Probe *found,
                      GError **error) {
     bool sound = true;
     for (int i = 0; i < entry->players.count; i++) {
-        sound &= ask_apart(entry, i, request, numbers[i]);
+        sound &= ask_apart(entry, i, request, found);
         take_news(run, entry->players.sides[i], NULL);
     }
     return sound && load(run, entry, false, error);
 }
 
+/* A setup's first call may differ from its later ones, but if it does so alike on both sides, their
+ * ratio is the same either way. */
+static bool needs_fresh_setups(const Probe found[2], int count, double margin) {
+    const Probe *last = &found[count - 1];
+    return found->fresh || last->fresh ||
+           fabs(last->gap - found->gap) > margin + 2.5 * hypot(found->gap_error, last->gap_error);
+}
+
 static bool probe(LiveRun *run, Entry *entry, GError **error) {
     Players *players = &entry->players;
-    double numbers[2][2] = {0};
-    if (!load(run, entry, false, error) || !ask_each(run, entry, "cache", numbers, error))
+    Probe found[2] = {0};
+    if (!load(run, entry, false, error) || !ask_each(run, entry, "cache", NULL, error) ||
+        !ask_each(run, entry, "probe\tvalue-0", found, error))
         return false;
+    entry->fresh = needs_fresh_setups(found, players->count, run->plan.goal.margin);
+    for (int i = 0; i < players->count; i++)
+        players->cost_ns[i] = fmax(found[i].cost_ns, 1);
+    if (players->count < 2)
+        return true;
     g_autoptr(GString) files = g_string_new(NULL);
-    PythonSide *judge = players->sides[players->count - 1];
+    PythonSide *judge = players->sides[1];
     for (int witness = 0; witness < WITNESSES; witness++) {
-        g_autofree char *request = g_strdup_printf("probe\tvalue-%d", witness);
-        if (!load(run, entry, witness > 0, error) || !ask_each(run, entry, request, numbers, error))
+        g_autofree char *request = g_strdup_printf("value\tvalue-%d", witness);
+        if (witness &&
+            (!load(run, entry, true, error) || !ask_each(run, entry, request, NULL, error)))
             return false;
-        entry->fresh |= numbers[0][0] || numbers[1][0];
-        for (int i = 0; i < players->count; i++) {
-            players->cost_ns[i] = fmax(numbers[i][1], 1);
+        for (int i = 0; i < players->count; i++)
             g_string_append_printf(files, "\t%s/value-%d", players->sides[i]->place, witness);
-        }
-        if (players->count < 2)
-            return true;
         if (!PYTHON_ASK(judge, "compare\t%s\t%s%s", entry->places[1]->module, entry->names[1],
                         files->str))
             return false;
@@ -275,18 +291,21 @@ static bool take_ending(LiveRun *run, const Entry *entry, GError **error) {
     return true;
 }
 
-/* A round that gives no time costs nothing: a hang must not eat the other cases' budget. */
+/* A round in which a side fails costs nothing: a hang must not eat the other cases' budget. */
 static bool run_round(LiveRun *run, Task *task, GError **error) {
     Entry *entry = (Entry *)task;
     double start = seconds_now();
     entry->probed = entry->probed || probe(run, entry, error);
     double timed = seconds_now();
+    if (entry->probed ||
+        entry->players.benchmarks[entry->players.count - 1]->outcome == OUTCOME_FAILED)
+        task->seconds += timed - start;
     if (!entry->probed || !time_round(run, entry, error) ||
         (lengthen_turns(&entry->players, run->plan.goal, run->warnings) &&
          !time_round(run, entry, error)))
         return take_ending(run, entry, error);
     task->next_seconds = seconds_now() - timed;
-    task->seconds += seconds_now() - start;
+    task->seconds += task->next_seconds;
     return true;
 }
 
@@ -301,7 +320,7 @@ static void note_fresh_setups(const LiveRun *run) {
     if (count)
         warnings_add(run->warnings, "setup", NULL,
                      "%u of %u cases, such as %s, were set up anew for each call: they set "
-                     "`number`, or may change their state",
+                     "`number`, or a call leaves something changed for the next",
                      count, run->tasks->len, example);
 }
 

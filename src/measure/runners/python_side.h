@@ -9,7 +9,9 @@
  *   compare MODULE CASE FILE...  -> "agree", "differ" or "unchecked", and why
  *   begin MODULE CASE            -> a process for that case, and whether it is a fork. It takes:
  *     cache                      runs any setup_cache that has not been run
- *     probe FILE                 saves a call's value -> whether each call needs a setup; its cost
+ *     probe FILE                 saves a call's value -> whether each call needs a setup; its cost;
+ *                                the log of a setup's first call over its second; that one's error
+ *     value FILE                 only saves the value
  *     start FRESH                sets the case up; with FRESH, anew for each call
  *     turn LEAD_IN CALLS CPU     -> a call's time; its cost with any setup; the process's threads
  *     finish                     tears down, with news of each further "value"
