@@ -16,6 +16,9 @@ from typing import Any, Callable
 
 SAMPLES = 10
 SAMPLE_NS = 5e6
+# The GPU spins for 20 ms or more, in which Python can queue this many calls.
+GATE_CYCLES = 60_000_000
+MOST_GATED_CALLS = 256
 CASE = re.compile(r"^Benchmark(resize_(?:nearest|bilinear)/\S+)\s", re.MULTILINE | re.IGNORECASE)
 
 
@@ -26,13 +29,14 @@ def mode_options(operator: str, mode: str) -> dict[str, Any]:
 
 
 def time_calls(torch: Any, device: str, call: Callable[[], Any], calls: int) -> float:
-    """Nanoseconds a call: on a GPU between two events, as abba times it."""
+    """Nanoseconds a call: on a GPU without the launching, as abba times it."""
     if device == "cpu":
         start = time.perf_counter_ns()
         for _ in range(calls):
             call()
         return (time.perf_counter_ns() - start) / calls
     started, stopped = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+    torch.cuda._sleep(GATE_CYCLES)
     started.record()
     for _ in range(calls):
         call()
@@ -56,6 +60,8 @@ def time_case(torch: Any, name: str) -> tuple[int, list[float]]:
 
         time_calls(torch, device, call, 2)
         calls = max(1, round(SAMPLE_NS / time_calls(torch, device, call, 2)))
+        if device == "cuda":
+            calls = min(calls, MOST_GATED_CALLS)
         return calls, [time_calls(torch, device, call, calls) for _ in range(SAMPLES)]
 
     results = [time_layout(images) for images in (nhwc, nhwc.contiguous())]
