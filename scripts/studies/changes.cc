@@ -1,4 +1,5 @@
-// Changes that short turns could get wrong, for scripts/studies/gbench_study.py. -DAFTER=1 makes them.
+// Changes that short turns could get wrong, for scripts/studies/gbench_study.py. -DAFTER=1 makes
+// them.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>

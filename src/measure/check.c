@@ -74,7 +74,8 @@ static bool check_version(const Check *check, const Target *target, Worker *work
     g_string_printf(passed, "%d shapes", answer->shapes_checked);
     if (answer->specials_checked)
         g_string_append_printf(passed, ", and %d with special values", answer->specials_checked);
-    if ((version->flags & ABBA_COMPUTES_NOTHING) && (version->flags & ABBA_YARDSTICK))
+    if (answer->bounds_only ||
+        ((version->flags & ABBA_COMPUTES_NOTHING) && (version->flags & ABBA_YARDSTICK)))
         g_string_append(passed, ", bounds only");
     if (answer->status == STATUS_SKIPPED)
         tell(check, OUTCOME_SKIPPED, name, answer->reason);

@@ -21,9 +21,10 @@ bool check_no_asv_project(const char *root, GError **error) {
     *(strrchr(path, '/') ? strrchr(path, '/') + 1 : path) = '\0';
     g_autofree char *folder =
         g_strconcat(path, parts[0] && parts[1] ? parts[1] : "benchmarks", NULL);
-    return fail(error,
-                "this project has benchmarks for asv; to run them, write an " CONF_FILE
-                " at its top:\n  python = %s\n  overlay = %s\nIf the package has compiled or "
-                "generated files, add:\n  build = python3 -m pip install --no-deps --target build/lib .",
-                folder, folder);
+    return fail(
+        error,
+        "this project has benchmarks for asv; to run them, write an " CONF_FILE
+        " at its top:\n  python = %s\n  overlay = %s\nIf the package has compiled or "
+        "generated files, add:\n  build = python3 -m pip install --no-deps --target build/lib .",
+        folder, folder);
 }

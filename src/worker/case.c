@@ -10,20 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-int operator_parameter_count(const abba_operator *op) {
-    int count = 0;
-    while (count < ABBA_MAX_PARAMETERS && op->parameters[count].name)
-        count++;
-    return count;
-}
-
-int operator_buffer_count(const abba_operator *op) {
-    int count = 0;
-    while (count < ABBA_MAX_BUFFERS && op->buffers[count].name)
-        count++;
-    return count;
-}
-
 const abba_operator *case_operator(const Library *library, const char *text) {
     int length = (int)strcspn(text, " ");
     char known[TEXT_SIZE] = "";

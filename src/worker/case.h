@@ -5,9 +5,6 @@
 #include "worker/modules.h"
 #include "worker/types.h"
 
-int operator_parameter_count(const abba_operator *op);
-int operator_buffer_count(const abba_operator *op);
-
 /* Finds the case's operator, or ends the job and gives NULL. */
 const abba_operator *case_operator(const Library *library, const char *text);
 

@@ -12,13 +12,6 @@
  */
 #define DEAR_ELEMENT_NS 2.0
 
-unsigned feed_inputs(const Trial *trial) {
-    unsigned inputs = 0;
-    for (int i = 0; i < trial->buffers.count; i++)
-        inputs |= (unsigned)is_read(&trial->op->buffers[i]) << i;
-    return inputs;
-}
-
 unsigned feed_files(const Trial *trial) {
     unsigned files = 0;
     for (int i = 0; !trial->files_aside && i < trial->buffers.count; i++)
@@ -27,7 +20,7 @@ unsigned feed_files(const Trial *trial) {
 }
 
 unsigned feed_all(const Trial *trial) {
-    return trial->held == HELD_ALL ? 0 : feed_inputs(trial) & ~trial->held & ~feed_files(trial);
+    return trial->held == HELD_ALL ? 0 : trial_inputs(trial) & ~trial->held & ~feed_files(trial);
 }
 
 /* Inputs that an operator makes itself may have to fit each other, so they change together. */
@@ -44,7 +37,7 @@ unsigned feed_replaceable(const Trial *trial, double call_ns) {
 /* A reference or a version may use the seed to know what `fill` made, or in place of inputs.
  * Otherwise it stays, so that `prepare` may plan from it. */
 void feed_announce(Trial *trial, uint64_t seed) {
-    if (!trial->op->fill && feed_inputs(trial))
+    if (!trial->op->fill && trial_inputs(trial))
         return;
     trial->call.seed = seed;
     for (int i = 0; i < trial->count; i++)
@@ -110,7 +103,7 @@ static uint64_t digest_inputs(const Trial *trial, unsigned inputs) {
 
 bool feed_from_before(Trial *trial, bool *differ) {
     const Contract *before = &trial->contracts[0];
-    unsigned inputs = feed_inputs(trial) & ~feed_files(trial);
+    unsigned inputs = trial_inputs(trial) & ~feed_files(trial);
     *differ = !before->op->fill != !trial->op->fill;
     for (int i = 0; i < trial->buffers.count; i++)
         *differ |= before->op->buffers[i].low != trial->op->buffers[i].low ||

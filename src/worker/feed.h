@@ -6,8 +6,7 @@
 
 #include "worker/trial.h"
 
-/* Every input; those that come from files; and those that are neither held nor a file's. */
-unsigned feed_inputs(const Trial *trial);
+/* The inputs that come from files; and those that are neither held nor a file's. */
 unsigned feed_files(const Trial *trial);
 unsigned feed_all(const Trial *trial);
 

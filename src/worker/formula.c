@@ -1,6 +1,6 @@
 #include "worker/formula.h"
 
-#include "worker/case.h"
+#include "worker/types.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -140,6 +140,7 @@ typedef struct {
     unsigned replaceable;      /* ...which these can be, one bit each... */
     unsigned lasting;          /* ...and these cannot */
     unsigned held;             /* for the case's later jobs */
+    bool bounds_only;          /* JOB_SHAPES had nothing to hold the values to */
     bool learnable;            /* a file is among them, in a call brief enough to learn by heart */
     char workload[TEXT_SIZE];  /* how the sides' operators differ in what they ask, or empty */
     bool inputs_differ;        /* the sides' operators may make different inputs */

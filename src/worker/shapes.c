@@ -149,6 +149,7 @@ void job_shapes(const Job *job, const Library *libraries) {
     Job one = *job;
     if (!op || !can_draw(op))
         return;
+    answer->bounds_only = !op->reference && !op->model && !op->verify;
     for (int special = 0; special <= (answer->shapes_checked > 0); special++) {
         Lots lots = {.seed = job->order_seed};
         for (int i = 0; i < job->shapes && draw_small_case(&lots, op, one.case_text); i++) {

@@ -423,7 +423,7 @@ static bool time_as_fed(Trial *trial, const Job *job, const double first_ns[2], 
     bool tests = job->feed == FEED_TESTED && !trial->buffers.device;
     answer->fresh = job->feed == FEED_FRESH;
     answer->replaceable = answer->fresh ? job->replaceable : 0;
-    answer->lasting = feed_inputs(trial) & ~answer->replaceable;
+    answer->lasting = trial_inputs(trial) & ~answer->replaceable;
     if (!time_slices(trial, job, first_ns, setup_ns))
         return false;
     if (!tests)
@@ -436,7 +436,7 @@ static bool time_as_fed(Trial *trial, const Job *job, const double first_ns[2], 
         return false;
     if (job->thorough && !test_dear_inputs(trial, job->order_seed, longest_ns))
         return false;
-    answer->lasting = feed_inputs(trial) & ~answer->replaceable;
+    answer->lasting = trial_inputs(trial) & ~answer->replaceable;
     answer->learnable = feed_files(trial) && longest_ns < MILLISECOND;
     /* Calls that take far longer than any predictor remembers need not be timed again. */
     bool stands = fmin(answer->ns[0], answer->ns[trial->count - 1]) > 200 * MILLISECOND;

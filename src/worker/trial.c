@@ -3,7 +3,6 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/cpu.h"
-#include "worker/feed.h"
 #include "worker/special.h"
 
 #include <inttypes.h>
@@ -46,6 +45,13 @@ static bool merge_buffers(Trial *trial, const abba_operator *op, const abba_layo
         shared->alignment = own->alignment > shared->alignment ? own->alignment : shared->alignment;
     }
     return true;
+}
+
+unsigned trial_inputs(const Trial *trial) {
+    unsigned inputs = 0;
+    for (int i = 0; i < trial->buffers.count; i++)
+        inputs |= (unsigned)is_read(&trial->op->buffers[i]) << i;
+    return inputs;
 }
 
 abba_call trial_contract_call(const Trial *trial, int contract) {
@@ -159,7 +165,7 @@ bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placemen
     if (!buffers_create(&trial->buffers, trial->op, &trial->call, device, placement,
                         job->order_seed))
         return false;
-    unsigned changed = (job->draw.inputs | job->draw.plain) & feed_inputs(trial);
+    unsigned changed = (job->draw.inputs | job->draw.plain) & trial_inputs(trial);
     buffers_unlock(&trial->buffers, changed);
     if (changed)
         special_spread(job, trial->op, &trial->call);

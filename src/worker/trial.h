@@ -48,6 +48,9 @@ typedef struct {
 bool trial_open(Trial *trial, const Job *job, const Library *libraries, Placement placement);
 void trial_close(Trial *trial);
 
+/* Its inputs, one bit each. */
+unsigned trial_inputs(const Trial *trial);
+
 /* What a hook of that side's operator is given, for the present inputs. */
 abba_call trial_contract_call(const Trial *trial, int contract);
 

@@ -53,6 +53,20 @@ double type_ulp(abba_type type, double magnitude);
 /* The least value of an integer type, and one more than the greatest. */
 void type_limits(abba_type type, double *low, double *high);
 
+static inline int operator_parameter_count(const abba_operator *op) {
+    int count = 0;
+    while (count < ABBA_MAX_PARAMETERS && op->parameters[count].name)
+        count++;
+    return count;
+}
+
+static inline int operator_buffer_count(const abba_operator *op) {
+    int count = 0;
+    while (count < ABBA_MAX_BUFFERS && op->buffers[count].name)
+        count++;
+    return count;
+}
+
 static inline bool is_read(const abba_buffer *declared) {
     return declared->role == ABBA_INPUT || declared->role == ABBA_IN_PLACE;
 }

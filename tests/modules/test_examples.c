@@ -116,7 +116,7 @@ static void a_size_may_be_any_expression(void **state) {
                  "ABBA_KERNEL(pad, (ABBA_IN(char, x, n), ABBA_OUT(char, y, bound(n) << 1),\n"
                  "                  ABBA_SIZE(n))) { memset(y, *x, 2 * bound(n) + MORE); }\n"
                  "ABBA_MODULE();\n");
-    expect("$ABBA check --side bound.c --var CFLAGS=-DMORE=0", 0, "1 passed");
+    expect("$ABBA check --side bound.c --var CFLAGS=-DMORE=0", 0, "bounds only\n");
     expect("$ABBA check --side bound.c --var CFLAGS=-DMORE=1", 3, "past the end of buffer 'y'");
 }
 

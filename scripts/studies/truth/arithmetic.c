@@ -107,8 +107,9 @@ PAIR(skip_zeros, BYTES(0, 2), ABBA_F32, n_to_one, NULL);
     F((k)*8 + 1) F((k)*8 + 2) F((k)*8 + 3) F((k)*8 + 4) F((k)*8 + 5) F((k)*8 + 6) F((k)*8 + 7)
 #define STEPS_8(k)                                                                  \
     STEP((k)*8)                                                                     \
-    STEP((k)*8 + 1) STEP((k)*8 + 2) STEP((k)*8 + 3) STEP((k)*8 + 4) STEP((k)*8 + 5) \
-        STEP((k)*8 + 6) STEP((k)*8 + 7)
+    STEP((k)*8 + 1)                                                                 \
+    STEP((k)*8 + 2) STEP((k)*8 + 3) STEP((k)*8 + 4) STEP((k)*8 + 5) STEP((k)*8 + 6) \
+        STEP((k)*8 + 7)
 #define STEPS_64(k) TIMES_8(STEPS_8, k)
 #define STEPS_256(k) STEPS_64((k)*4) STEPS_64((k)*4 + 1) STEPS_64((k)*4 + 2) STEPS_64((k)*4 + 3)
 
@@ -118,7 +119,8 @@ static void unrolled(abba_call *call) {
     uint32_t a = x[0], b = x[1], c = x[2], d = x[3];
 #ifdef AFTER
     STEPS_256(0U)
-        STEPS_256(1U) STEPS_256(2U) STEPS_256(3U)
+    STEPS_256(1U)
+        STEPS_256(2U) STEPS_256(3U)
 #else
     for (uint32_t k = 0; k < 1024; k++) {
         STEP(k)
