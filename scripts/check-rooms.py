@@ -32,8 +32,8 @@ SHARE_PROTOCOL = ("side", "measure")
 LIBC = re.compile(r"""(
     alloca | arm_neon | assert | cpuid | ctype | dirent | dlfcn | elf | errno | fcntl | fenv | float
     | execinfo | inttypes | limits | link | locale | malloc | math | poll | pthread | sched | search
-    | setjmp | signal | std(align|arg|atomic|bool|def|int|io|lib|noreturn) | strings? | time | ucontext
-    | unistd | \w+intrin | (asm|linux|sys)/\w+ )\.h""", re.VERBOSE)
+    | setjmp | signal | std(align|arg|atomic|bool|def|int|io|lib|noreturn) | strings? | time
+    | ucontext | unistd | \w+intrin | (asm|linux|sys)/\w+ )\.h""", re.VERBOSE)
 DIRECTIVE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 SUFFIXES = (".c", ".h", ".cc", ".cu", ".cuh")
 

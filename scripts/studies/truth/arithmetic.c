@@ -101,31 +101,25 @@ static void skip_zeros(abba_call *call) {
 }
 PAIR(skip_zeros, BYTES(0, 2), ABBA_F32, n_to_one, NULL);
 
-#define STEP(k) a += b ^ (0x9e3779b9U * (k)), b += c ^ (k), c += d ^ (0x7f4a7c15U * (k)), d ^= a;
-#define TIMES_8(F, k) \
-    F((k)*8)          \
-    F((k)*8 + 1) F((k)*8 + 2) F((k)*8 + 3) F((k)*8 + 4) F((k)*8 + 5) F((k)*8 + 6) F((k)*8 + 7)
-#define STEPS_8(k)                                                                  \
-    STEP((k)*8)                                                                     \
-    STEP((k)*8 + 1)                                                                 \
-    STEP((k)*8 + 2) STEP((k)*8 + 3) STEP((k)*8 + 4) STEP((k)*8 + 5) STEP((k)*8 + 6) \
-        STEP((k)*8 + 7)
-#define STEPS_64(k) TIMES_8(STEPS_8, k)
-#define STEPS_256(k) STEPS_64((k)*4) STEPS_64((k)*4 + 1) STEPS_64((k)*4 + 2) STEPS_64((k)*4 + 3)
+#define STEP(k) a += b ^ (0x9e3779b9U * (k)), b += c ^ (k), c += d ^ (0x7f4a7c15U * (k)), d ^= a
+#define STEPS_4(k) STEP((k)*4), STEP((k)*4 + 1), STEP((k)*4 + 2), STEP((k)*4 + 3)
+#define STEPS_16(k) STEPS_4((k)*4), STEPS_4((k)*4 + 1), STEPS_4((k)*4 + 2), STEPS_4((k)*4 + 3)
+#define STEPS_64(k) STEPS_16((k)*4), STEPS_16((k)*4 + 1), STEPS_16((k)*4 + 2), STEPS_16((k)*4 + 3)
+#define STEPS_256(k) STEPS_64((k)*4), STEPS_64((k)*4 + 1), STEPS_64((k)*4 + 2), STEPS_64((k)*4 + 3)
 
 /* A loop of 1,024 rounds is unrolled into some 30 kB of code. */
 static void unrolled(abba_call *call) {
     const uint32_t *x = X;
     uint32_t a = x[0], b = x[1], c = x[2], d = x[3];
 #ifdef AFTER
-    STEPS_256(0U)
-    STEPS_256(1U)
-        STEPS_256(2U) STEPS_256(3U)
+    STEPS_256(0U);
+    STEPS_256(1U);
+    STEPS_256(2U);
+    STEPS_256(3U);
 #else
-    for (uint32_t k = 0; k < 1024; k++) {
-        STEP(k)
-    }
+    for (uint32_t k = 0; k < 1024; k++)
+        STEP(k);
 #endif
-        * (uint32_t *)Y = a ^ b ^ c ^ d;
+    *(uint32_t *)Y = a ^ b ^ c ^ d;
 }
 PAIR(unrolled, WORDS, ABBA_I32, n_to_one, NULL);
