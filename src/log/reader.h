@@ -10,7 +10,8 @@ typedef struct {
     Record *record;
     GError **error;
     const LogHints *hints;
-    bool loose; /* a first reading found no two sides, so weaker signs of them count */
+    bool loose;        /* a first reading found no two sides, so weaker signs of them count */
+    GPtrArray *offers; /* pairs of titles that --sides could be given; NULL if none are wanted */
 } Reader;
 
 /* Text that is consumed a line at a time, in place. */

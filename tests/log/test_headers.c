@@ -95,7 +95,7 @@ static void doubt_is_refused_and_a_flag_settles_it(void **state) {
     const char *titled = "| op | 1.2 | 1.3 |\n| f | 2 ns | 4 ns |\n";
     const char *three = "| op | old | new A | new B |\n| f | 2 ns | 4 ns | 8 ns |\n";
     assert_hinted(&lone, {bare, "refused: --unit ms or --unit ops/s does): | f | 2 | 4 |"},
-                  {"With gcc:\n" ROW(1), "refused: columns or rows: With gcc:"},
+                  {"With gcc:\n" ROW(1), "refused: heading: With gcc:"},
                   {"Hello\nIt needs 3 ms or so\n", "refused: formats: It needs 3 ms or so"},
                   {titled, "refused: --sides OLD,NEW"}, {three, "refused: --sides OLD,NEW"},
                   {"| op | avg old | avg new |\n| f | 2 | 4 |\n", "refused: --unit"},

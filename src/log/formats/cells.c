@@ -143,9 +143,19 @@ static Unit caption_unit(const char *caption) {
     return unit;
 }
 
+/* The unit of rows that have none: above the names, as pytest-benchmark puts it; or the user's; or
+ * the caption's. */
+static Unit shared_unit(const Cells *cells) {
+    const Column *corner = cells->layout->columns;
+    Unit unit = corner->kind == COLUMN_NAME && corner->unit.ns > 0
+                    ? corner->unit
+                    : unit_named(cells->draft->reader->hints->unit ?: "");
+    return unit.ns == 0 && cells->layout->paired ? caption_unit(cells->draft->section ?: "") : unit;
+}
+
 /* Returns why the time cannot be read, or NULL. */
 static const char *read_time(const Cells *cells, int position, Row *row) {
-    const Layout *layout = cells->layout;
+    Layout *layout = cells->layout;
     const Column *column = &layout->columns[position - 1];
     const int *at = layout->position;
     const char *text = cell(cells, position), *message = cell(cells, at[COLUMN_MESSAGE]);
@@ -158,14 +168,18 @@ static const char *read_time(const Cells *cells, int position, Row *row) {
     Unit unit = at[COLUMN_UNIT] ? unit_named(cell(cells, at[COLUMN_UNIT])) : column->unit;
     if (at[COLUMN_UNIT] && unit.ns == 0)
         return "its unit is neither a time nor a rate";
-    /* pytest-benchmark gives the unit above the names. */
-    if (unit.ns == 0 && layout->columns[0].kind == COLUMN_NAME)
-        unit = layout->columns[0].unit;
-    if (unit.ns == 0)
-        unit = unit_named(cells->draft->reader->hints->unit ?: "");
-    if (unit.ns == 0 && layout->paired)
-        unit = caption_unit(cells->draft->section ?: "");
-    bool comma = layout->delimiter == ';';
+    Unit named = unit_of_name(row->name);
+    bool denied = !at[COLUMN_UNIT] && unit.ns > 0 && named.ns > 0 && named.rate != unit.rate;
+    layout->named_units |= named.ns > 0 && strpbrk(row->name, "([");
+    if (unit.ns == 0) {
+        unit = named.ns > 0 ? named : shared_unit(cells);
+        denied = named.ns == 0 && (name_denies(row->name, unit) ||
+                                   (layout->named_units && layout->columns[0].unit.ns == 0));
+    }
+    bool sheet = layout->delimiter == ';', comma = sheet || cells->draft->comma;
+    Row alone = {0};
+    if (denied && !row_set_figure(&alone, text, (Unit){0}, comma) && alone.bare)
+        return "its name leaves in doubt whether it is a time, a rate or neither";
     const char *spread = companion(cells, position, COLUMN_SPREAD),
                *calls = cell(cells, at[COLUMN_CALLS]);
     row->clock = column->clock;
@@ -179,7 +193,7 @@ static const char *read_time(const Cells *cells, int position, Row *row) {
     if (row->bare && !column->timely)
         row->clock = CLOCK_UNNAMED;
     row->message = row->bare ? cells->line : row->message;
-    row->mark |= comma ? MARK_SHEET : 0;
+    row->mark |= sheet ? MARK_SHEET : 0;
     /* benchstat ends a row with "n=5+4". */
     const char *runs = strstr(cells->line, " n=");
     if (runs && strstr(cells->line, "(p="))
@@ -232,7 +246,7 @@ static const char *add_rows(const Cells *cells, Tier tier) {
         const Row *first =
             rows->len && layout->times == 2 && layout->paired ? (Row *)(void *)rows->data : &row;
         if (!fault && !first->outcome && !row.outcome &&
-            (first->bare != row.bare || (first->clock == CLOCK_RATE) != (row.clock == CLOCK_RATE)))
+            (first->bare != row.bare || g_strcmp0(first->measure, row.measure) != 0))
             fault = "its two figures are not of one kind";
         if (fault)
             return fault;
@@ -268,7 +282,7 @@ bool read_cells(Draft *draft, Layout *layout, const char *line, Tier tier, bool 
     bool tabular =
         aligned
             ? in_table && layout->paired && (strstr(line, "  ") || strchr(line, '\t')) &&
-                  g_strv_length(split) > 2
+                  (g_strv_length(split) > 2 || (split[0] && split[1] && is_time(split[1])))
             : fits || (delimiter != '\t' && (*line == '|' || *line == '"' || !strchr(line, ' ')));
     bool titled = *line == '|' && split && split[0] && split[1] && !*split[1] &&
                   !*split[g_strv_length(split) - 1];

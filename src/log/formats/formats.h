@@ -49,6 +49,19 @@ bool read_setting_line(Draft *draft, const char *line);
 /* MXNet's ✔ and ✖ features. */
 bool read_features(Draft *draft, const char *line);
 
+/* The columns of today's benchstat, one for each file. */
+typedef struct {
+    int files;
+    int picked[2];             /* the old file and the new */
+    long edges[MAX_WORDS + 1]; /* where the header's bars stand */
+} Benchstat;
+
+/* Each takes a whole line, and the part of it that pasting did not add. The first gives a header
+ * that read_header knows, which the caller frees; or NULL if the line is none. The second gives a
+ * row for that header, or any other line as it is; or NULL for a row that it has rejected. */
+char *benchstat_header(Draft *draft, Benchstat *table, const char *raw, const char *line);
+const char *benchstat_row(Draft *draft, const Benchstat *table, const char *raw, const char *line);
+
 /* The patterns that could fit something in this text, as bits. */
 guint patterns_wanted(const Draft *draft, const char *text);
 

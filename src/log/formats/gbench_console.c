@@ -51,7 +51,8 @@ static Shape read_times(Candidate *candidate, const Number *time, int next) {
     int after_cpu = words_number(words, next, &cpu);
     bool has_cpu = after_cpu && cpu.unit_ns > 0;
     next = has_cpu ? after_cpu : next;
-    bool counted = parse_calls(words->at[next], &candidate->row.calls);
+    bool counted = time_unit_ns(words->at[MIN(next + 1, words->count)]) == 0 &&
+                   parse_calls(words->at[next], &candidate->row.calls);
     if (!(has_cpu && counted) && !is_lone_time_a_row(candidate, next) &&
         !(has_cpu && words_spaced(words, candidate->name_words) && candidate->layout->seen))
         return SHAPE_OTHER;

@@ -4,7 +4,9 @@
 
 #define TIME "[\\d.,]+ ?[^\\s\\d]{0,3}s(?:ec)?"
 #define NUMBER "(?:\\d+m ?)?[\\d.,]+ ?"
-#define UNIT "(?:[^\\s\\d]{0,3}s|[a-z]*seconds|[nmu]?secs?|\\S+/s(?:ec)?)"
+#define UNIT                                                  \
+    "(?:[^\\s\\d]{0,3}s|[a-z]*seconds|[nmu]?secs?|(?:[kKMG] " \
+    ")?\\S+/s(?:ec|econd)?|[kKMGT]?(?i:flops|[fqrt]ps)|min(?:utes)?)"
 #define FIGURE NUMBER UNIT
 #define CATCH "[\\d.,]+ (?:[num]?s|m)"
 #define ASV "[\\d.]+\\S*s|failed|n/a"
@@ -24,6 +26,7 @@ static const struct {
      .pattern = "^(?:Benchmark #?(?<command>\\d+): (?<name>.+)" NEXT
                 ")?Time \\((?:mean|abs)[^)]*\\): +(?<time>" TIME "(?: ± +" TIME ")?).*(?:" NEXT
                 "Range .* (?<runs>\\d+) runs)?"},
+    {"Ignoring non-zero", .pattern = "^Warning: (?<failed>Ignoring non-zero exit code).*"},
     {"Summary", .pattern = "^Summary" NEXT ".* ran(?:" NEXT ".* times faster than .*)+"},
     {"bench:", "cargo bench, by ns/iter and not its range",
      .pattern = "^(?:test )?(?<name>\\S.*?) +(?:\\.\\.\\. )?bench: +(?<time>[\\d.,]+ ns)/iter.*"},
@@ -70,9 +73,10 @@ static const struct {
      .pattern = "^Name: (?<name>\\S+)" NEXT "# Input: .*" NEXT
                 "(?<mode>\\w+) Execution Time \\((?<unit>us)\\) : (?<time>[\\d.]+)"},
     {" per loop", "timeit",
-     .pattern = "^(?:(?:In \\[\\d+\\]: )?%timeit (?<name>.+)" NEXT
-                ")?(?:\\d+ loops?, best of \\d+: )?(?<time>" TIME "(?: ± " TIME
-                ")?) per loop(?: \\(mean.* of (?<runs>\\d+) runs.*each\\))?(?= *\\n)"},
+     .pattern =
+         "^(?:(?:In \\[\\d+\\]: )?%timeit (?<name>.+)" NEXT
+         "|(?<label>[A-Za-z][^\\n:]{0,80}): +)?(?:\\d+ loops?, best of \\d+: )?(?<time>" TIME
+         "(?: ± " TIME ")?) per loop(?: \\(mean.* of (?<runs>\\d+) runs.*each\\))?(?= *\\n)"},
     {"std dev: ", "pyperf compare_to",
      .pattern =
          "^(?:(?<name>.+)(?:: | ###" NEXT "))?Mean \\+- std dev: (?:\\[.*?\\] )?(?<time>" TIME
@@ -101,7 +105,12 @@ static const struct {
     {"", "lines of the form NAME: TIME",
      .pattern =
          "^(?:(?<name>[^\\n|]{1,80}?(?= *[:=])|\\S+(?: \\S+){0,8}?(?=  |\\t| (?:in|took|takes) ))"
-         "(?: *[:=]| (?:in|took|takes) )?[ \\t`*]*+)?(?<time>" FIGURE ")" END,
+         "(?: *[:=]| (?:in|took|takes) )?[ \\t`*]*+"
+         "(?:(?:[A-Za-z]+ ){0,3}(?:time (?:of|is|was)|took|takes) )?(?:about |around "
+         "|~)?)?(?<time>" FIGURE "(?: ?(?:±|\\+/-) ?(?:" FIGURE "|[\\d.]+ ?%))?)" END,
+     .stray = true},
+    {"", "lines of the form NAME: TIME",
+     .pattern = "^(?<label>[^\\n|:=]{1,80}?) *[:=][ \\t`*]*(?<time>(?<bare>\\d[\\d.,]*?))" END,
      .stray = true},
 };
 
@@ -131,6 +140,26 @@ static void apply_share(const char *share, Row *before, Row *after) {
     before->statistic = after->statistic = STATISTIC_UNSTATED;
 }
 
+/* Of the number in "NAME: 12". */
+static Unit bare_unit(const Draft *draft, const char *name) {
+    Unit own = unit_of_name(name), given = unit_named(draft->reader->hints->unit ?: "");
+    return own.ns > 0 ? own : name_denies(name, given) ? (Unit){0} : given;
+}
+
+/* Such a number is a result if it has a unit, or its name calls it a time; but not a setting, nor
+ * the 0 that stands for what was not measured. */
+static bool is_result(const Draft *draft, const char *name, const char *figure) {
+    static GRegex *time, *setting;
+    if (!strpbrk(figure, "123456789") ||
+        pattern_matches(&setting,
+                        "(?i)\\b(?:configured|target|limit|timeout|interval|request rate)\\b", name,
+                        NULL))
+        return false;
+    return bare_unit(draft, name).ns > 0 ||
+           pattern_matches(&time, "(?i)(?:^|[ _])(?:elapsed|time|time taken|latency|duration)$",
+                           name, NULL);
+}
+
 static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
     const char *after = group(draft, match, "after"), *change = group(draft, match, "change"),
                *share = group(draft, match, "share");
@@ -139,23 +168,28 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
         draft_add(draft, row);
         return NULL;
     }
-    Unit unit = unit_named(group(draft, match, "unit"));
+    bool bare = *group(draft, match, "bare");
+    Unit unit = bare ? bare_unit(draft, row.name) : unit_named(group(draft, match, "unit"));
     row.package = draft_join(draft, group(draft, match, "mode"), group(draft, match, "command"));
     row.tier = *after || (*change && draft->reader->loose) ? TIER_COMPARISON : TIER_PLAIN;
     row.runs = CLAMP(g_ascii_strtoll(group(draft, match, "runs"), NULL, 10), 0, G_MAXINT);
     row.command = (guint)g_ascii_strtoull(group(draft, match, "command"), NULL, 10);
     /* JMH, which alone has a mode, never groups digits; cargo and Benchmark.js always do. */
-    bool comma = *group(draft, match, "mode");
+    const char *mode = group(draft, match, "mode");
+    bool groups =
+             g_str_has_prefix(row.format, "cargo") || g_str_has_prefix(row.format, "Benchmark.js"),
+         comma = *mode || (draft->comma && !groups);
     g_autofree char *figure =
         g_strjoin(" ± ", group(draft, match, "time"),
                   draft_join(draft, group(draft, match, "spread"), NULL), NULL);
     const char *fault = row_set_figure(&row, figure, unit, comma);
-    if (fault || (row.bare && !*share))
+    if (fault || (row.bare && !*share && !bare))
         return fault ?: "its unit is neither a time nor a rate";
+    row.measure = *mode ? mode : bare && row.bare ? "no unit" : row.measure;
     Row other = row;
     if (!row_set_figure(&other, group(draft, match, "low"), unit, comma))
         row.spread = (row.ns - other.ns + row.resolution_ns) / row.ns;
-    row.mark = comma || g_str_has_suffix(figure, " ns") || strstr(figure, "ops/sec") ? 0 : row.mark;
+    row.mark = *mode || groups ? 0 : row.mark;
     if (!*row.name) {
         /* Nameless results are told apart by what stands above them, or by their place. */
         draft->unnamed = draft->pending.text || !draft->rows->len ? 1 : draft->unnamed + 1;
@@ -170,7 +204,8 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
         other.role = ROLE_BEFORE;
         other.ns /= 1 + g_ascii_strtod(change, NULL) / 100;
         row.outcome = OUTCOME_TIMED;
-        if (*after && (row_set_figure(&row, after, unit, comma) || row.clock != other.clock))
+        if (*after && (row_set_figure(&row, after, unit, comma) ||
+                       g_strcmp0(row.measure, other.measure) != 0))
             return "its two figures are not of one kind";
         if (*share)
             apply_share(share, &other, &row);
@@ -197,7 +232,10 @@ bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines
         g_autoptr(GMatchInfo) match = NULL;
         if (!(wanted >> i & 1) || !pattern_matches(&caches[i], patterns[i].pattern, window, &match))
             continue;
-        Row row = {.name = group(draft, match, "name"),
+        const char *label = group(draft, match, "label");
+        if (*group(draft, match, "bare") && !is_result(draft, label, group(draft, match, "bare")))
+            continue;
+        Row row = {.name = *label ? label : group(draft, match, "name"),
                    .format = patterns[i].format,
                    .confidence = patterns[i].confidence,
                    .role = sign,
@@ -219,8 +257,11 @@ bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines
         if (fault)
             reader_reject(draft->reader, line, fault);
         else if (!row.format && *group(draft, match, "unit"))
-            draft_give_unit(draft, (Unit){time_unit_ns(group(draft, match, "unit")) ?: 1, false});
-        else if (*group(draft, match, "section"))
+            draft_give_unit(draft, (Unit){.ns = time_unit_ns(group(draft, match, "unit")) ?: 1});
+        else if (!row.format && *group(draft, match, "failed") && draft->rows->len) {
+            Row *last = draft_row(draft, draft->rows->len - 1);
+            last->outcome = OUTCOME_FAILED, last->message = "the command did not exit with 0";
+        } else if (*group(draft, match, "section"))
             draft->package = group(draft, match, "section");
         else if (!row.format && g_ascii_strncasecmp(line, "benchmark ", 10) == 0)
             draft_table(draft, false);

@@ -12,6 +12,7 @@ void draft_init(Draft *draft, Reader *reader) {
         .blocks = g_array_new(FALSE, FALSE, sizeof(Block)),
         .notes = g_array_new(FALSE, FALSE, sizeof(Note)),
         .left_out = g_ptr_array_new(),
+        .neighbours = g_ptr_array_new(),
         .estimates = g_hash_table_new(NULL, NULL),
         .values = g_hash_table_new(NULL, NULL),
     };
@@ -24,6 +25,7 @@ void draft_clear(Draft *draft) {
     g_array_unref(draft->notes);
     g_hash_table_unref(draft->values);
     g_ptr_array_unref(draft->left_out);
+    g_ptr_array_unref(draft->neighbours);
     g_hash_table_unref(draft->estimates);
     g_free(draft->cause);
 }
@@ -44,6 +46,7 @@ static void apply_unit(Row *row, Unit unit) {
     row->ns = unit.rate ? unit.ns / figure : unit.ns * figure;
     row->resolution_ns *= unit.rate ? row->ns / figure : unit.ns;
     row->clock = unit.rate ? CLOCK_RATE : row->clock == CLOCK_RATE ? CLOCK_UNNAMED : row->clock;
+    row->measure = unit.counted;
     row->bare = false;
 }
 
@@ -57,25 +60,27 @@ const char *row_set_figure(Row *row, const char *text, Unit unit, bool decimal_c
     g_autoptr(GMatchInfo) match = NULL;
     pattern_matches(
         &form,
-        "^~?(?:(\\d+)m ?(?=[\\d.,]+ ?s))?((?i:[-+]?(?:nan|inf)|[-+]?[\\d.](?:[\\d.,'_]| "
-        "\\d{3}\\b)*+(?:e[-+]?\\d+)?)) *+([^\\s(]*?)"
+        "^~?(?:(\\d+) ?m(?:in)? ?(?=[\\d.,]+ ?s))?((?i:[-+]?(?:nan|inf)|[-+]?[\\d.](?:[\\d.,'_]| "
+        "\\d{3}\\b)*+(?:e[-+]?\\d+)?)) *+((?:[kKMG] (?=\\w+/))?[^\\s(]*?)"
         "(?: *(?:±|\\+/?-) *(?:([\\d.,]+) ?([^\\s(]*)|∞))?(?: *\\(.*\\)| +\\[.*\\]| [^ -~]+)*()$",
         text, &match);
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     Number number, spread;
-    if (!parts || !parse_number(parts[2], decimal_comma, &number))
+    /* The seconds that follow minutes have no thousands. */
+    if (!parts || !parse_number(parts[2], decimal_comma || *parts[1], &number))
         return "its time is not a number";
     bool percent = g_str_equal(parts[5], "%");
     const char *own = *parts[3] || percent ? parts[3] : parts[5];
-    /* benchstat prints only the prefix of its column's unit. */
-    g_autofree char *whole = g_strconcat(own,
-                                         !unit.rate      ? "s"
-                                         : unit.ns > 1e9 ? "B/s"
-                                                         : "/s",
-                                         NULL);
-    if (*own && (unit = unit_named(own).ns > 0 || row->confidence == 0 ? unit_named(own)
-                                                                       : unit_named(whole))
-                        .ns == 0)
+    /* benchstat prints only the prefix of its column's unit, and people do so for rates. */
+    bool bytes = g_strcmp0(unit.counted, "bytes") == 0;
+    g_autofree char *whole = g_strconcat(own, !unit.rate ? "s" : bytes ? "B/s" : "/s", NULL);
+    if (word_in(own, " min mins minutes "))
+        unit = (Unit){.ns = 60e9};
+    else if (*own && row->confidence == 0 && unit.rate && !own[1] && strchr("kKMG", *own) && !bytes)
+        unit.ns *= unit_named(whole).ns / 1e9;
+    else if (*own &&
+             (unit = unit_named(unit_named(own).ns > 0 || row->confidence == 0 ? own : whole)).ns ==
+                 0)
         return "its unit is neither a time nor a rate";
     number.value += 60 * g_ascii_strtod(parts[1], NULL);
     row_set_time(row, &(Number){number.value, number.step, 1, number.mark}, 1);

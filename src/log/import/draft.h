@@ -37,6 +37,7 @@ typedef struct {
     const char *package; /* tells equal names apart */
     const char *message; /* why it failed or was skipped */
     const char *format;  /* what it was read as, for the report; by default the draft's */
+    const char *measure; /* JMH's mode, or what a rate counts: only equal ones compare */
     double ns, resolution_ns;
     double spread;     /* printed beside the time, as a share of it */
     double confidence; /* the level, if the spread is half an interval and not a deviation */
@@ -96,12 +97,14 @@ typedef struct {
     bool strays;           /* some rows are only a time with a word or two */
     guint unnamed;         /* how many results in a row have had no name */
     GHashTable *estimates; /* the names that criterion has given */
+    bool comma;            /* the text's times show its commas to be decimal */
     bool ambiguous;        /* a loose reading would be a guess */
     guint tables;          /* how many headers have come, leaving out those of a rerun */
     bool parted;           /* prose other than a command has come since the last row */
     bool rerun;            /* a line such as "Run 2:" has come since the last */
     const char *format;    /* of the rows that follow */
     GPtrArray *left_out;   /* the first few tables that were passed over */
+    GPtrArray *neighbours; /* pairs of titles of columns that could be the sides */
     const char *timed;     /* the first line of prose that holds a time */
     guint timed_line;
     char *cause; /* the best explanation so far, should nothing be readable */

@@ -49,7 +49,7 @@ static void settle_partial_rows(Draft *draft, const Block *block) {
 }
 
 /* Beside decimal commas, a point groups thousands and a comma does not. */
-static void settle_marks(Draft *draft, const Block *block) {
+static void settle_marks(Draft *draft, const Block *block, bool comma) {
     unsigned marks = 0;
     for (guint i = block->first_row; i < block->end_row; i++)
         marks |= draft_row(draft, i)->mark;
@@ -57,9 +57,12 @@ static void settle_marks(Draft *draft, const Block *block) {
     if (marks == (MARK_SHEET | MARK_LONE_POINT))
         reader_warn(draft->reader, "comma",
                     "a point in a time is taken as decimal, not to group thousands");
-    for (guint i = block->first_row; (marks & MARK_COMMA) && i < block->end_row; i++) {
+    unsigned moved = marks & MARK_COMMA ? MARK_LONE_POINT | MARK_LONE_COMMA
+                     : comma            ? MARK_LONE_COMMA
+                                        : 0;
+    for (guint i = block->first_row; i < block->end_row; i++) {
         Row *row = draft_row(draft, i);
-        if (!(row->mark & (MARK_LONE_POINT | MARK_LONE_COMMA)) || (marks & MARK_POINT))
+        if (!(row->mark & moved) || (marks & MARK_POINT))
             continue;
         double factor = !(row->mark & MARK_LONE_COMMA) != (row->clock == CLOCK_RATE) ? 1e3 : 1e-3;
         row->ns *= factor;
@@ -99,7 +102,8 @@ static void keep_best_clock(Draft *draft) {
         draft->reader->line = row->line;
         if (row->dropped || row->outcome != OUTCOME_TIMED)
             continue;
-        row->dropped = row->bare && (row->clock == CLOCK_UNNAMED || row->tier != TIER_COMPARISON);
+        row->dropped = row->bare && (row->clock == CLOCK_UNNAMED ||
+                                     (row->tier != TIER_COMPARISON && !row->measure));
         if (row->dropped)
             reader_reject(draft->reader, row->message,
                           "nothing gives its unit; --unit ms or --unit ops/s does");
@@ -113,10 +117,34 @@ static void keep_best_clock(Draft *draft) {
     for (guint i = 0; i < draft->rows->len; i++) {
         Row *row = draft_row(draft, i);
         const Row *kept = g_hash_table_lookup(best, row->name);
-        if (!row->dropped && kept && row->clock > MAX(kept->clock, CLOCK_UNNAMED)) {
+        if (!row->dropped && kept && !kept->measure &&
+            row->clock > MAX(kept->clock, CLOCK_UNNAMED)) {
             row->dropped = true;
             draft_leave(draft, row->clock == CLOCK_RATE ? "rates of cases that have times"
                                                         : "a second clock of the same cases");
+        }
+    }
+}
+
+/* One name measured in two ways is two benchmarks. So it may be in two files, under a unit that
+ * abba cannot take apart. */
+static void part_measures(Draft *draft) {
+    g_autoptr(GHashTable) first = g_hash_table_new(NULL, NULL),
+                          mixed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < draft->rows->len; i++) {
+        Row *row = draft_row(draft, i);
+        const Row *other = g_hash_table_lookup(first, row->name) ?: row;
+        if (row->dropped || row->outcome != OUTCOME_TIMED)
+            continue;
+        if (g_strcmp0(row->measure, other->measure) != 0 || strchr(row->measure ?: "", '/'))
+            g_hash_table_add(mixed, (void *)row->name);
+        g_hash_table_insert(first, (void *)row->name, (void *)other);
+    }
+    for (guint i = 0; i < draft->rows->len; i++) {
+        Row *row = draft_row(draft, i);
+        if (row->measure && g_hash_table_contains(mixed, row->name)) {
+            g_autofree char *name = g_strdup_printf("%s (%s)", row->name, row->measure);
+            row->name = draft_intern(draft, name);
         }
     }
 }
@@ -324,9 +352,12 @@ static void warn_of_lone_marker(Draft *draft) {
 
 void draft_finish(Draft *draft) {
     keep_first_tier(draft);
+    unsigned marks = draft->comma ? MARK_COMMA : 0;
+    for (guint i = 0; i < draft->rows->len; i++)
+        marks |= draft_row(draft, i)->mark & (MARK_COMMA | MARK_POINT);
     for (guint i = 0; i < draft->blocks->len; i++) {
         settle_partial_rows(draft, draft_block(draft, i));
-        settle_marks(draft, draft_block(draft, i));
+        settle_marks(draft, draft_block(draft, i), marks == MARK_COMMA);
     }
     drop_totals(draft);
     keep_best_clock(draft);
@@ -337,6 +368,7 @@ void draft_finish(Draft *draft) {
         record_add_side(draft->reader->record, "after");
     else
         warn_of_lone_marker(draft);
+    part_measures(draft);
     qualify_names(draft, false);
     if (draft->tables > 1)
         qualify_names(draft, true);

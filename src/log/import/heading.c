@@ -4,7 +4,8 @@
 
 #define BEFORE_WORDS                                                                           \
     " before old baseline base previous previously prev original originally orig master main " \
-    "trunk upstream unpatched unoptimized unoptimised unmodified without prior pre vanilla "
+    "trunk upstream unpatched unoptimized unoptimised unmodified without prior pre vanilla "   \
+    "reverted reverting "
 #define AFTER_WORDS                                                                       \
     " after afterwards new patched optimized optimised now candidate contender proposed " \
     "updated improved modified post "
@@ -22,6 +23,14 @@ Role role_of_word(const char *word) {
 
 static Role role_at(const Words *words, int index) {
     const char *word = words->at[index], *previous = index ? words->at[index - 1] : "";
+    const char *next = words->at[index + 1];
+    if (word_in(word, CHANGE_WORDS) &&
+        (word_in(next, " reverted disabled removed undone ") ||
+         (word_in(next, " not ") && word_in(words->at[index + 2], " applied enabled "))))
+        return ROLE_BEFORE;
+    /* A language model's parameter. */
+    if (word_in(word, " new ") && word_in(next, " tokens "))
+        return ROLE_NONE;
     if (word_in(previous, " no non not ") &&
         (word_in(word, AFTER_WORDS) || word_in(word, " pr patch ")))
         return ROLE_BEFORE;
@@ -62,8 +71,9 @@ static Role role_of_words(const Words *words, bool *leads) {
 }
 
 static char *spell_out(const char *text) {
-    static GRegex *tags;
-    g_autofree char *bare = pattern_replace(&tags, "</?[a-z][a-z0-9]*( open)?>", text, " ");
+    static GRegex *tags, *parent;
+    g_autofree char *untagged = pattern_replace(&tags, "</?[a-z][a-z0-9]*( open)?>", text, " "),
+                    *bare = pattern_replace(&parent, "\\bHEAD[~^]", untagged, "previous ");
     g_autoptr(GString) spelled = g_string_new(bare);
     g_string_replace(spelled, "w/o", "without", 0);
     g_string_replace(spelled, "W/O", "without", 0);
@@ -110,7 +120,7 @@ char *subject_of(const LogHints *hints, const char *text) {
     g_string_truncate(rest, 0);
     for (const char *const *word = words.at; **word; word++) {
         bool side = role_of_word(*word) ||
-                    word_in(*word, CHANGE_WORDS "with this the my on results no non not ");
+                    word_in(*word, CHANGE_WORDS "with this the my on results no non not applied ");
         if (!(role && side) && !word_in(*word, " ref cmp ") && time_unit_ns(*word) == 0)
             g_string_append_printf(rest, "%s%s", rest->len ? " " : "", *word);
     }

@@ -5,7 +5,7 @@
 #define NAME_WORDS \
     " name benchmark benchmarks operator op command test case function kernel method "
 #define TIME_WORDS " time times real wall mean avg average latency duration elapsed runtime "
-enum { MAX_HEADER_BYTES = 1 << 14 };
+enum { MAX_HEADER_BYTES = 1 << 14, MAX_NEIGHBOURS = 24 };
 
 static char *take_cell(const char **line, char delimiter) {
     GString *cell = g_string_new(NULL);
@@ -36,6 +36,12 @@ static void remove_emphasis(char *cell) {
 
 char **split_cells(const char *line, char delimiter) {
     GPtrArray *cells = g_ptr_array_new();
+    static GRegex *link;
+    g_autofree char *unlinked =
+        delimiter == '|' && strstr(line, "](http")
+            ? pattern_replace(&link, "\\[([^][]+)\\]\\(http[^)]*\\)", line, "\\1")
+            : NULL;
+    line = unlinked ?: line;
     line += delimiter == '|' && *line == '|';
     do {
         char *cell = take_cell(&line, delimiter);
@@ -68,7 +74,8 @@ static ColumnKind kind_of(const char *subject) {
         KIND(SPREAD, "^(std ?dev|stdev|std|sd|σ|noise)( time)?$"),
         KIND(ASIDE,
              "^(run|trial|rep(etition)?|p value|status|err|cv|user|sys(tem)?)$|^batch gpu$|"
-             "\\b(backward|std|stddev|error|relative|delta|diff(erence)?|speed ?up|ratiosd|"
+             "\\b(backward|std|stddev|(std)?error|stderr|relative|delta|diff(erence)?|speed "
+             "?up|ratiosd|"
              "improvement|change|gain|faster|slower|outliers|iqr|ci|δ|vs)\\b|^(time )?ratio\\b"),
         KIND(MEMORY, "\\b(mem|memory|rss|alloc\\w*|gen "
                      "?\\d|ipc|miss|cycles|instructions|ratio|code size)\\b|"
@@ -139,8 +146,15 @@ static int count_times(const Layout *layout, Role role, const char *subject) {
     return count;
 }
 
+/* Its figures are times, but not of a side. */
+static bool is_difference(const Column *column) {
+    g_autofree char *plain = plain_words(column->title);
+    return has_word(plain, " saved saving savings reduction reduced increase decrease added lost "
+                           "overhead regression gap ");
+}
+
 static bool could_face(const Column *column, const Column *side) {
-    return column->kind == COLUMN_TIME && !column->role &&
+    return column->kind == COLUMN_TIME && !column->role && !is_difference(column) &&
            (side->unit.ns == 0 || column->unit.rate == side->unit.rate);
 }
 
@@ -154,7 +168,7 @@ static void find_counterpart(Reader *reader, Layout *layout, Role known) {
         unnamed += could_face(at, side);
     for (Column *at = layout->columns + 1; at < end; at++) {
         bool follows = !unnamed && at->kind == COLUMN_PARAMETER && at[-1].role == known &&
-                       at[-1].kind == COLUMN_TIME && at[-1].unit.ns == 0;
+                       at[-1].kind == COLUMN_TIME && at[-1].unit.ns == 0 && !is_difference(at);
         if ((!follows && (unnamed != 1 || !could_face(at, side))) ||
             (at < side && may_be_older(at->title, side->title)))
             continue;
@@ -209,7 +223,7 @@ static void choose_times(Draft *draft, Layout *layout) {
         if (at->kind == COLUMN_TIME && layout->times > 1 + layout->paired &&
             (count_times(layout, at->role, at->subject) != 1 ||
              (at->role && count_times(layout, opposite(at->role), at->subject) != 1)))
-            layout->doubt = "several columns could be one side; --sides OLD,NEW names two";
+            layout->doubt = "several columns could be one side";
     g_autofree char *format =
         g_strdup_printf("a table, by %s%s%s", taken->str, left->len ? " and not " : "", left->str);
     layout->format = draft_intern(draft, format);
@@ -259,14 +273,15 @@ static bool add_arrows(Layout *layout, Column column, const char *cell) {
     return layout->arrows = true;
 }
 
-/* Where no title says "time", the units in the first row may. */
-static void follow_units(Layout *layout, char **cells) {
+/* Where no title says "time", the units in the first row may; or that of a row which is a side. */
+static void follow_units(Layout *layout, char **cells, bool across) {
     if (count_times(layout, ROLE_NONE, NULL))
         return;
     for (int i = 1; i < layout->count && cells[i - 1] && cells[i]; i++) {
         Row figure = {0};
         if (layout->columns[i].kind <= COLUMN_NAME &&
-            !row_set_figure(&figure, cells[i], (Unit){0}, false) && !figure.bare)
+            !row_set_figure(&figure, cells[i], across ? unit_of_name(*cells) : (Unit){0}, false) &&
+            !figure.bare)
             layout->columns[i].kind = COLUMN_TIME, layout->columns[i].clock = figure.clock;
     }
 }
@@ -307,15 +322,45 @@ static void follow_speedup(Reader *reader, Layout *layout, char **cells) {
     }
 }
 
+static bool could_be_side(Draft *draft, const char *title) {
+    static GRegex *statistic;
+    Column column = describe(draft, title);
+    return column.kind <= COLUMN_TIME && !is_difference(&column) &&
+           !(g_ascii_isdigit(*title) && g_str_has_suffix(title, "s")) &&
+           !pattern_matches(
+               &statistic,
+               "(?i)^(min|max|mean|median|avg|p\\d+|size|n|cpu time|name)\\b[^a-z]*(\\w+\\W*)?$",
+               title, NULL);
+}
+
+/* Any two neighbours could be the sides, the last of them first. */
+static void note_neighbours(Draft *draft, char **titles) {
+    for (guint i = g_strv_length(titles); i-- > 1 && draft->neighbours->len < MAX_NEIGHBOURS;)
+        if ((i > 1 || !titles[2]) && could_be_side(draft, titles[i - 1]) &&
+            could_be_side(draft, titles[i])) {
+            g_ptr_array_add(draft->neighbours, (void *)draft_intern(draft, titles[i - 1]));
+            g_ptr_array_add(draft->neighbours, (void *)draft_intern(draft, titles[i]));
+        }
+}
+
 static bool read_delimited(Draft *draft, const char *line, const char *below, char delimiter,
                            Layout *layout) {
     g_auto(GStrv) titles = split_cells(line, (char)(delimiter == ' ' ? '\t' : delimiter));
+    g_auto(GStrv) cells = first_row(draft->reader->loose && delimiter == '|' ? below : "");
+    /* Where the sides are rows, the titles may be sizes. */
+    g_autofree char *subject = subject_of(draft->reader->hints, *cells);
+    bool across = **cells && side_named(draft->reader->hints, *cells) &&
+                  (!*subject || unit_of_name(*cells).rate);
+    bool heads = opens_rule(below) || (*line == '|' && !strchr(draft->above_line ?: "", '|'));
+    if (draft->reader->offers && heads)
+        note_neighbours(draft, titles);
     for (char **title = titles; *title; title++)
-        if (title - titles == MAX_WORDS || !could_be_title(draft, *title, delimiter) ||
+        if (title - titles == MAX_WORDS || !(across || could_be_title(draft, *title, delimiter)) ||
             (delimiter != '|' && title > titles + 1 && **title && !*title[-1]))
             return false;
+    if (draft->reader->offers && !heads && (!strchr(",;", delimiter) || !strchr(line, ' ')))
+        note_neighbours(draft, titles);
     *layout = (Layout){.seen = true, .delimiter = delimiter};
-    g_auto(GStrv) cells = first_row(draft->reader->loose && delimiter == '|' ? below : "");
     unsigned roles = 0;
     /* nanobench heads its names with the user's own title. */
     bool nanobench = strstr(line, " err% |") && strstr(line, " total |");
@@ -327,7 +372,8 @@ static bool read_delimited(Draft *draft, const char *line, const char *below, ch
         /* cargo-benchcmp heads the old column and the new with their files' names. */
         if (strstr(line, "diff ns/iter") && !draft->reader->hints->sides &&
             title - titles < ROLE_BOTH)
-            column.role = (Role)(title - titles);
+            column.role = (Role)(title - titles),
+            column.kind = column.role ? COLUMN_TIME : COLUMN_NAME;
         if (nanobench && !title[1])
             column = (Column){column.title, "", .kind = COLUMN_NAME};
         if (layout->count == MAX_WORDS)
@@ -338,7 +384,7 @@ static bool read_delimited(Draft *draft, const char *line, const char *below, ch
         roles |= column.role;
     }
     if (!roles && !layout->arrows)
-        follow_units(layout, cells);
+        follow_units(layout, cells, across);
     if (!layout->arrows)
         follow_speedup(draft->reader, layout, cells);
     layout->repeatable = nanobench || strchr(",;\t", delimiter) || layout->position[COLUMN_CALLS];

@@ -40,8 +40,9 @@ typedef struct {
     int position[COLUMN_KINDS]; /* the first of each kind, from 1; 0 if there is none */
     int times;                  /* how many columns of times are read */
     bool paired, has_cpu;
-    bool arrows;     /* its rows need part_arrows */
-    bool repeatable; /* a tool prints it anew for each run, so that its like is more of the same */
+    bool named_units; /* a row has had a unit in its name, so the rows have none in common */
+    bool arrows;      /* its rows need part_arrows */
+    bool repeatable;  /* a tool prints it anew for each run, so that its like is more of the same */
     const char *environment; /* which torch.utils.benchmark names only in its first row */
     double confidence;       /* see Row */
     const char *format;      /* likewise */

@@ -120,18 +120,40 @@ static double read_multiple(const char **text, double thousand) {
     return pow(binary ? 1024 : thousand, (double)(letter - letters + 1));
 }
 
+/* A first letter is a multiple only before one of these: "Mrows" has one, and "Matches" none. */
+#define COUNTED                                                                                    \
+    "(?<bits>bits?|(?-i:(?<![mg])b|bps))|(?<bytes>(?-i:B)(?:ps)?|bytes?)|(?<flops>flops?)|[fpqrt]" \
+    "ps|"                                                                                          \
+    "(?:i?op|elem|element|item|i|it|iter|row|t|tok|token|msg|message|req|request|key|px|pix|"      \
+    "pixel|"                                                                                       \
+    "h|hash|hashe|pkt|packet|event|sample|record|line|node|cell|eval|point|char|task|transaction)" \
+    "s?"
+
 Unit unit_named(const char *text) {
-    static GRegex *rate, *multiple;
+    static GRegex *rate, *known;
     g_autofree char *first = g_strndup(text, strcspn(text, "/"));
     const char *per = strchr(text, '/');
     double period = !per ? 1e9 : g_str_equal(per, "/min") ? 60e9 : time_unit_ns(per + 1);
     if (per ? period == 0
-            : !pattern_matches(&rate, "(?i)^[kmgt]?(flops|[bfqrt]ps|iops)$", text, NULL))
-        return (Unit){time_unit_ns(first), false};
-    if (pattern_matches(&multiple, "^[kKMGT]i?(?i:b|bytes|bit|bps|(fl|i)?ops?|elems?|items|)(/|$)",
-                        text, NULL))
-        period /= read_multiple(&text, 1000);
-    return (Unit){period * (*text == 'B' || strcasestr(text, "flop") ? 1e6 : 1), true};
+            : !pattern_matches(&rate, "(?i)^[kmgt]?(flops|[bfpqrt]ps|iops)$", text, NULL))
+        return (Unit){.ns = time_unit_ns(first)};
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!pattern_matches(&known,
+                         "(?i)^(?<times>[kmgt](?:i(?=b))? ?|(?-i:[KMGT]i))?\?(?:" COUNTED
+                         "|(?-i:(?<![mg])))$",
+                         first, &match))
+        return (Unit){period, true, strchr("kKmMgGtT", *text) ? g_intern_string(text) : "items"};
+    g_autofree char *times = pattern_group(match, "times"), *bits = pattern_group(match, "bits"),
+                    *bytes = pattern_group(match, "bytes"), *flops = pattern_group(match, "flops");
+    *times = g_ascii_toupper(*times);
+    period /= read_multiple(&(const char *){times}, 1000);
+    return (Unit){period * (*bits              ? 8e6
+                            : *bytes || *flops ? 1e6
+                                               : 1),
+                  true,
+                  *bits || *bytes ? "bytes"
+                  : *flops        ? "flops"
+                                  : "items"};
 }
 
 Unit unit_in(const char *title) {
@@ -143,6 +165,30 @@ Unit unit_in(const char *title) {
         if (unit_named(*word).ns > 0 && !g_str_equal(*word, "S") && !g_str_equal(title, "s"))
             return unit_named(*word);
     return (Unit){0};
+}
+
+Unit unit_of_name(const char *name) {
+    static GRegex *form;
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!pattern_matches(
+            &form,
+            "(?i)^(?!.*alloc.* rate).*(?|((?: |(?!.s\\)))[(\\[](?:in )?[^\\s()\\d]+[)\\]])|"
+            "(?<=[a-z,)])[_ ]((?:[num]|µ|μ)s|seconds)$|"
+            "(?<![^ ]|\\d )([a-z]+(?:/| per )s(?:ec|econd)?|[fqrt]ps)$)",
+            name, &match))
+        return (Unit){0};
+    g_autofree char *text = g_match_info_fetch(match, 1);
+    return unit_in(text);
+}
+
+bool name_denies(const char *name, Unit unit) {
+    static GRegex *other, *rate, *time;
+    return pattern_matches(&other,
+                           "(?i)[(\\[](?:[kmgt]i?b|(?-i:B)|bytes|%|count)(?:/\\w+)?[)\\]]|"
+                           "\\b(?:memory|rss|usage|accuracy|perplexity|allocations|speed-?up)$",
+                           name, NULL) ||
+           (unit.rate ? pattern_matches(&time, "(?i)\\b(?:time|latency|duration)$", name, NULL)
+                      : pattern_matches(&rate, "(?i)\\b(?:throughput|bandwidth)$", name, NULL));
 }
 
 bool parse_calls(const char *text, gint64 *calls) {

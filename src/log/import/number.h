@@ -33,12 +33,20 @@ double time_unit_ns(const char *unit);
 typedef struct {
     double ns; /* the time that a figure of 1 stands for; 0 if unknown */
     bool rate; /* the time is the figure's inverse; for bytes and flops, that of a million */
+    /* What a rate counts: "items", "bytes" or "flops". Or the unit itself, if its first letter
+     * could be a multiple and abba cannot tell. */
+    const char *counted;
 } Unit;
 
 /* Of "ms", "ns/iter", "ops/s", "GiB/s" or "TFLOPS". */
 Unit unit_named(const char *text);
 /* The first among the words of a title. */
 Unit unit_in(const char *title);
+/* The one that a row's name gives its figures, as "load (ms)" and "Requests/sec" do. */
+Unit unit_of_name(const char *name);
+/* Whether a row's name, such as "heap (MB)", shows that a unit meant for many rows is not its own.
+ */
+bool name_denies(const char *name, Unit unit);
 
 /* Whether the whole text is a number, perhaps with a unit of time: "1,234.5", "12,5", "3e2 us",
  * "nan". `decimal_comma` settles what "1,234" means. */

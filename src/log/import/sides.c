@@ -202,7 +202,8 @@ static Role split_name(Draft *draft, const char **name) {
     static GRegex *words[2];
     const LogHints *hints = draft->reader->hints;
     g_autofree char *old = pattern_replace(
-        &words[0], SIDE_WORD("before|old|baseline|master|main|original|without"), *name, "");
+        &words[0], SIDE_WORD("before|old|baseline|master|main|original|without|HEAD[~^]\\d*"),
+        *name, "");
     g_autofree char *new = pattern_replace(
         &words[1], SIDE_WORD("after|new|patched|optimi[sz]ed|(this )?pr|with"), *name, "");
     g_autofree char *subject = subject_of(hints, *name);
@@ -245,6 +246,39 @@ static bool follow_names(Draft *draft) {
     return follow_rows(draft);
 }
 
+static Role command_side(Draft *draft, const char *command) {
+    static GRegex *file;
+    g_autofree char *rest = pattern_replace(&file, " \\S*[./]\\S*", command, "");
+    return split_name(draft, &(const char *){rest});
+}
+
+/* Two lone times whose labels each name a side are one case, however else they are worded. */
+static bool pair_labels(Draft *draft) {
+    if (draft->rows->len != 2 || draft_row(draft, 0)->command)
+        return false;
+    Row *rows = draft_row(draft, 0);
+    Role roles[2];
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *label = g_strconcat(rows[i].name, ":", NULL);
+        if (rows[i].dropped || !strchr(label, ' ') ||
+            draft_block(draft, rows[i].block)->heading.role)
+            return false;
+        roles[i] = draft->reader->hints->sides ? side_named(draft->reader->hints, label)
+                                               : heading_of(label).role;
+    }
+    if (!roles[0] && roles[1] == ROLE_AFTER && g_ascii_strncasecmp(rows->name, "current ", 8) == 0)
+        roles[0] = ROLE_BEFORE;
+    if ((roles[0] | roles[1]) != ROLE_BOTH)
+        return false;
+    draft->reader->line = rows->line;
+    reader_warn(draft->reader, "sides",
+                "two labelled times are taken as one case, with '%s' before",
+                rows[roles[1] == ROLE_BEFORE].name);
+    for (int i = 0; i < 2; i++)
+        rows[i].role = roles[i], rows[i].name = draft_intern(draft, "time");
+    return true;
+}
+
 /* Just two of hyperfine's commands are one case, whatever they are called. */
 static bool pair_commands(Draft *draft, bool two) {
     Row *first = draft_row(draft, 0), *last = draft_row(draft, draft->rows->len - 1);
@@ -255,8 +289,12 @@ static bool pair_commands(Draft *draft, bool two) {
             return two;
     const char *one = first->name, *other = last->name;
     Role roles[] = {split_name(draft, &one), split_name(draft, &other)};
-    if (!two &&
-        (first->command == last->command || (draft->reader->hints->sides && roles[0] == roles[1])))
+    /* A file that a command is given names a side only if nothing else differs. */
+    if (one != other && !draft->reader->hints->sides)
+        roles[0] = command_side(draft, first->name), roles[1] = command_side(draft, last->name);
+    bool ancestors = roles[0] && strstr(first->name, "HEAD");
+    if (!two && (first->command == last->command ||
+                 ((draft->reader->hints->sides || ancestors) && roles[0] == roles[1])))
         return false;
     guint old = roles[0] != roles[1] && (roles[0] == ROLE_AFTER || roles[1] == ROLE_BEFORE) ? 2 : 1;
     draft->reader->line = first->line;
@@ -273,8 +311,8 @@ static bool pair_commands(Draft *draft, bool two) {
 }
 
 bool assign_sides(Draft *draft) {
-    if (follow_rows(draft) ||
-        (draft->reader->loose && (pair_commands(draft, false) || follow_names(draft))))
+    if (follow_rows(draft) || (draft->reader->loose && (pair_commands(draft, false) ||
+                                                        follow_names(draft) || pair_labels(draft))))
         return true;
     for (guint i = 0; i < draft->blocks->len; i++) {
         Block *block = draft_block(draft, i);

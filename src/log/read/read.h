@@ -16,6 +16,14 @@ bool input_clean(Reader *reader, GString *bytes);
 /* Reads any format but the native one. Overwrites the text. */
 bool read_text(Reader *reader, char *text);
 
+/* Reads a text that should hold both sides: strictly, and then by weaker signs. */
+Record *read_twice(const GString *bytes, Reader reader);
+/* Offers the draft's columns, headings and names as titles for --sides. */
+void offer_titles(const Draft *draft);
+/* Reads a refused text with each of the reader's offers. Returns the record if the titles are those
+ * of branches; or else adds to the error the first that works. */
+Record *follow_offers(const GString *bytes, Reader reader);
+
 /* A line, with what pasting did to it undone. */
 typedef struct {
     const char *whole; /* without indentation or quoting: what a heading is read from */

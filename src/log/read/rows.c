@@ -132,6 +132,9 @@ bool table_read_row(Table *table, const Pasted *line) {
         if (text->len == 0)
             return false;
         shape = parse_wrapped(table, text, &words, &candidate);
+        if (shape == SHAPE_ROW && *line->body == '|' && !table->layout.times &&
+            !has_benchmark_name(&words))
+            shape = bad_row(&candidate, "no header says what its columns are");
         if (shape == SHAPE_ROW)
             add_rows(table, &candidate, line);
         else if (shape == SHAPE_BAD)

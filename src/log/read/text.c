@@ -6,6 +6,7 @@
 typedef struct {
     Table table;
     GString *caches;
+    Benchstat benchstat;
     guint patterns;  /* see patterns_wanted */
     bool in_grid;    /* the last line had cells, or was a rule */
     bool in_comment; /* an HTML one, where a pull request's template speaks */
@@ -50,22 +51,6 @@ static bool is_printing(const Words *words) {
            gap[strspn(gap, " ")] == '\t' && !strstr(gap, "/op") && !words_number(words, 1, &number);
 }
 
-/* Today's benchstat has the files on one line and their unit on the next. Joins the two. */
-static char *benchstat_header(Draft *draft, const char *line) {
-    const char *above = draft->above_line;
-    if (*line != '|' || !strstr(line, "  vs base") || !above)
-        return NULL;
-    g_auto(GStrv) files = split_cells(above, '|'), units = split_cells(line, '|');
-    char **sides = draft->reader->hints->sides;
-    bool swapped = files[1] && side_named(draft->reader->hints, files[0]) == ROLE_AFTER &&
-                   side_named(draft->reader->hints, files[1]) == ROLE_BEFORE;
-    if (files[1] && files[2])
-        draft_leave(draft, "every file after the second");
-    const char *titles[] = {sides ? sides[0] : "old", sides ? sides[1] : "new"};
-    return g_strdup_printf("name  %s %s  %s %s  delta", titles[swapped], units[0], titles[!swapped],
-                           units[0]);
-}
-
 static void take_prose(Scan *scan, const Pasted *line, const Words *words) {
     Table *table = &scan->table;
     if (has_benchmark_name(words) && g_str_has_prefix(line->body, "Benchmark") &&
@@ -82,10 +67,8 @@ static void take_prose(Scan *scan, const Pasted *line, const Words *words) {
     if (!draft->cause && pattern_matches(&figures, "\\d\\S*(?: \\S+)?(?:\\s{2,}|\\t| *\\| *)\\d",
                                          line->body, NULL)) {
         g_autofree char *text = excerpt(line->body);
-        draft->cause = g_strdup_printf(
-            "%s:%u: no header says which figure is a time, or whose; --sides OLD,NEW "
-            "names two columns: %s",
-            draft->reader->source, draft->reader->line, text);
+        draft->cause = g_strdup_printf("%s:%u: no header says which figure is a time, or whose: %s",
+                                       draft->reader->source, draft->reader->line, text);
     }
     bool timed = pattern_matches(&time, "\\d ?([nµμum]?s|\\w+/s)(ec\\w*)?\\b", line->body, NULL);
     /* It may be one more of the stray times just above. */
@@ -122,7 +105,10 @@ static void scan_line(Scan *scan, char *raw) {
             &critcmp, "\\d+\\.\\d\\d(?= +[\\d.]+±)|(?<=s) +[\\d.?]+ \\S+/sec", line.body, "");
         line.body = draft_intern(draft, times);
     }
-    g_autofree char *header = benchstat_header(draft, line.body);
+    g_autofree char *header = benchstat_header(draft, &scan->benchstat, raw, line.body);
+    if (!header && table->layout.confidence > 0 && table->layout.times &&
+        !(line.body = benchstat_row(draft, &scan->benchstat, raw, line.body)))
+        return;
     g_auto(Words) words = {0};
     words_split(&words, header ?: line.body);
     if (read_gbench_context(draft, line.body, scan->caches) ||
@@ -195,8 +181,7 @@ static bool explain_nothing(const Draft *draft) {
     g_autofree char *text = excerpt(draft->timed ?: "");
     if (*text)
         return fail(reader->error,
-                    "%s:%u: nothing says whose time this is; --sides OLD,NEW names two headings, "
-                    "and docs/logs.md lists the formats: %s",
+                    "%s:%u: nothing says whose time this is; docs/logs.md lists the formats: %s",
                     reader->source, draft->timed_line, text);
     return fail(reader->error,
                 "%s:%u: the file ends with no benchmark results in a known format; docs/logs.md "
@@ -213,8 +198,13 @@ static bool explain_one_side(const Draft *draft) {
     return reader_fail(
         draft->reader,
         "the log holds one side only: give two logs, or one with a `Before` and an `After` "
-        "heading; --sides OLD,NEW gives the titles of two other headings, columns or rows: %s",
+        "heading: %s",
         text);
+}
+
+static bool has_time(const char *text, const char *digits) {
+    g_autofree char *pattern = g_strdup_printf("[ \\t|m](?:%s) ?(?:[num]|µ|μ)?s\\b", digits);
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
 }
 
 bool read_text(Reader *reader, char *text) {
@@ -222,6 +212,8 @@ bool read_text(Reader *reader, char *text) {
     draft_init(&draft, reader);
     if (strstr(text, "\"Action\""))
         unwrap_go_json(text);
+    draft.comma = has_time(text, "0,\\d+|\\d+,(?:\\d\\d?|\\d{4,})") &&
+                  !has_time(text, "0\\.\\d+|[\\d,]+\\.(?:\\d\\d?|\\d{4,})");
     bool featured = has_features(text);
     g_autofree char *marked = strchr(text, '\xe2') ? g_strdup(text) : NULL;
     if (!(is_number_list(text) && !featured ? read_number_list : scan_text)(&draft, text))
@@ -229,6 +221,7 @@ bool read_text(Reader *reader, char *text) {
     bool succeeded = false;
     if (draft.rows->len == 0 && marked && read_sheet(reader, marked, &succeeded))
         return succeeded;
+    offer_titles(&draft);
     /* Beside figures that were not understood, a stray time is likelier the harness's own. */
     if (reader->loose &&
         (draft.ambiguous || (draft.strays && (draft.cause || reader->record->rows_unread))))
