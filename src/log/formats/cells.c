@@ -79,8 +79,9 @@ static void read_name(const Cells *cells, Row *row) {
     for (int i = 0; i < MIN(cells->count, layout->count); i++) {
         Column *column = &layout->columns[i];
         /* People leave a row's first cells empty where they repeat those above. */
-        leading &= !*cells->at[i] && column->kind <= COLUMN_NAME;
-        const char *text = leading ? column->above ?: "" : cells->at[i];
+        leading &=
+            column->kind <= COLUMN_NAME && (!*cells->at[i] || (i == 0 && role_of_word(*cells->at)));
+        const char *text = leading && !*cells->at[i] ? column->above ?: "" : cells->at[i];
         bool chosen =
             column->kind == COLUMN_MEMORY || column->kind == COLUMN_RUNS ||
             (column->kind == COLUMN_CALLS && layout->paired) ||
@@ -222,7 +223,9 @@ static const char *add_rows(const Cells *cells, Tier tier) {
                 .table = layout->paired || !layout->repeatable ? draft->tables : 0,
                 .confidence = layout->confidence};
     read_name(cells, &base);
-    if (pattern_matches(&summary, "_(BigO|RMS|pvalue)$|(?i)^\\W*(overall_)?geo(metric)? ?mean\\W*$",
+    if (pattern_matches(&summary,
+                        "_(BigO|RMS|pvalue)$|(?i)^\\W*(overall_)?geo(metric)? ?mean\\W*$|"
+                        "\\balloc(ation)?[ .]rate\\b",
                         base.name, NULL))
         return NULL;
     if (layout->position[COLUMN_NAME] && !layout->position[COLUMN_PARAMETER] &&

@@ -39,7 +39,7 @@ bool has_benchmark_name(const Words *words);
 /* A line of a table whose header names each column. */
 bool read_cells(Draft *draft, Layout *layout, const char *line, Tier tier, bool in_table);
 /* A result that one of the patterns of `wanted` fits, with the lines that continue it. */
-bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines *lines);
+bool read_pattern(Draft *draft, guint64 wanted, const char *line, Role sign, Lines *lines);
 /* What `go test` prints around its rows. `running` names the benchmark that has yet to report. */
 bool read_go_status(Draft *draft, const Words *words, const char *running, const char *rest);
 /* What Google Benchmark prints above its table. `caches` gathers a list of several lines. */
@@ -63,7 +63,7 @@ char *benchstat_header(Draft *draft, Benchstat *table, const char *raw, const ch
 const char *benchstat_row(Draft *draft, const Benchstat *table, const char *raw, const char *line);
 
 /* The patterns that could fit something in this text, as bits. */
-guint patterns_wanted(const Draft *draft, const char *text);
+guint64 patterns_wanted(const Draft *draft, const char *text);
 
 /* Go leaves the -8 off the name of a benchmark that fails early. Puts it back. */
 void complete_go_names(Draft *draft);

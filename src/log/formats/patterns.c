@@ -95,6 +95,11 @@ static const struct {
     {"runs sampled", "Benchmark.js, by ops/sec",
      "^(?<name>\\S.*?) x (?<time>[\\d.,]+ ops/sec ±[\\d.]+%) \\((?<runs>\\d+) runs sampled\\)",
      .confidence = 0.95},
+    {" i/s", "benchmark-ips, by i/s",
+     .pattern = "^(?<name>\\S.*?) +(?<time>[\\d.]+[kM]?) +\\(± *[\\d.]+%\\) (?<unit>i/s).*"},
+    {"% cpu ", "the shell's time, by real and not user or sys",
+     .pattern = "^.* [\\d.]+(?<unit>s) user [\\d.]+s system \\d+% cpu (?<time>[\\d.]+) total",
+     .stray = true},
     {"real", "the shell's time, by real and not user or sys",
      .pattern = "^real\\s+(?<time>\\d+m[\\d.,]+s)(?:" NEXT "(?:user|sys)\\s.*)*", .stray = true},
     {"", .pattern = "(?i)^(?:std\\.? ?dev|standard deviation)\\b.*", .stray = true},
@@ -107,21 +112,22 @@ static const struct {
          "^(?:(?<name>[^\\n|]{1,80}?(?= *[:=])|\\S+(?: \\S+){0,8}?(?=  |\\t| (?:in|took|takes) ))"
          "(?: *[:=]| (?:in|took|takes) )?[ \\t`*]*+"
          "(?:(?:[A-Za-z]+ ){0,3}(?:time (?:of|is|was)|took|takes) )?(?:about |around "
-         "|~)?)?(?<time>" FIGURE "(?: ?(?:±|\\+/-) ?(?:" FIGURE "|[\\d.]+ ?%))?)" END,
+         "|~)?)?(?<time>" FIGURE "(?: ?(?:±|\\+/-) ?(?:" FIGURE "|[\\d.]+ ?%))?)"
+         "(?: per (?<per>[a-z]+)| on average)?(?:, \\d(?!.*(?<=\\d| )\\S{0,3}s\\b).*)?" END,
      .stray = true},
     {"", "lines of the form NAME: TIME",
      .pattern = "^(?<label>[^\\n|:=]{1,80}?) *[:=][ \\t`*]*(?<time>(?<bare>\\d[\\d.,]*?))" END,
      .stray = true},
 };
 
-G_STATIC_ASSERT(G_N_ELEMENTS(patterns) <= 32);
+G_STATIC_ASSERT(G_N_ELEMENTS(patterns) <= 64);
 
-guint patterns_wanted(const Draft *draft, const char *text) {
-    guint wanted = 0;
+guint64 patterns_wanted(const Draft *draft, const char *text) {
+    guint64 wanted = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
         if ((!patterns[i].stray || draft->reader->loose) &&
             g_regex_match_simple(patterns[i].key, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0))
-            wanted |= 1U << i;
+            wanted |= (guint64)1 << i;
     return wanted;
 }
 
@@ -185,7 +191,8 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
     const char *fault = row_set_figure(&row, figure, unit, comma);
     if (fault || (row.bare && !*share && !bare))
         return fault ?: "its unit is neither a time nor a rate";
-    row.measure = *mode ? mode : bare && row.bare ? "no unit" : row.measure;
+    const char *per = group(draft, match, "per");
+    row.measure = *mode ? mode : *per ? per : bare && row.bare ? "no unit" : row.measure;
     Row other = row;
     if (!row_set_figure(&other, group(draft, match, "low"), unit, comma))
         row.spread = (row.ns - other.ns + row.resolution_ns) / row.ns;
@@ -215,7 +222,7 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
     return NULL;
 }
 
-bool read_pattern(Draft *draft, guint wanted, const char *line, Role sign, Lines *lines) {
+bool read_pattern(Draft *draft, guint64 wanted, const char *line, Role sign, Lines *lines) {
     static GRegex *caches[G_N_ELEMENTS(patterns)], *minus, *blank;
     if (!wanted || strlen(line) > WINDOW_BYTES)
         return false;

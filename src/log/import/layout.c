@@ -36,12 +36,14 @@ static void remove_emphasis(char *cell) {
 
 char **split_cells(const char *line, char delimiter) {
     GPtrArray *cells = g_ptr_array_new();
-    static GRegex *link;
-    g_autofree char *unlinked =
-        delimiter == '|' && strstr(line, "](http")
-            ? pattern_replace(&link, "\\[([^][]+)\\]\\(http[^)]*\\)", line, "\\1")
+    static GRegex *markup;
+    g_autofree char *plain =
+        delimiter == '|' && (strstr(line, "](http") || strstr(line, "** "))
+            ? pattern_replace(
+                  &markup, "(?|\\[([^][]+)\\]\\(http[^)]*\\)|(?<![^ |])\\*\\*([^*|]+)\\*\\*(?= ))",
+                  line, "\\1")
             : NULL;
-    line = unlinked ?: line;
+    line = plain ?: line;
     line += delimiter == '|' && *line == '|';
     do {
         char *cell = take_cell(&line, delimiter);

@@ -172,7 +172,7 @@ Unit unit_of_name(const char *name) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!pattern_matches(
             &form,
-            "(?i)^(?!.*alloc.* rate).*(?|((?: |(?!.s\\)))[(\\[](?:in )?[^\\s()\\d]+[)\\]])|"
+            "(?i)^(?!.*alloc\\w* rate).*(?|((?: |(?!.s\\)))[(\\[](?:in )?[^\\s()[\\d]+[)\\]])|"
             "(?<=[a-z,)])[_ ]((?:[num]|µ|μ)s|seconds)$|"
             "(?<![^ ]|\\d )([a-z]+(?:/| per )s(?:ec|econd)?|[fqrt]ps)$)",
             name, &match))

@@ -199,7 +199,7 @@ static void fill_sides(Draft *draft, bool two) {
 
 /* The side that a word of a name gives, as in "sort/old" and "sort/new". Takes the word out. */
 static Role split_name(Draft *draft, const char **name) {
-    static GRegex *words[2];
+    static GRegex *words[2], *title;
     const LogHints *hints = draft->reader->hints;
     g_autofree char *old = pattern_replace(
         &words[0], SIDE_WORD("before|old|baseline|master|main|original|without|HEAD[~^]\\d*"),
@@ -213,7 +213,8 @@ static Role split_name(Draft *draft, const char **name) {
                                   !g_str_equal(new, *name) * ROLE_AFTER);
     const char *rest = labelled ? subject : g_strstrip(role == ROLE_BEFORE ? old : new);
     rest += strspn(rest, ", ");
-    *name = draft_intern(draft, *rest ? rest : "time");
+    g_autofree char *tidy = pattern_replace(&title, " \\w+=(?= |$)|^\\w+=(?: |$)", rest, "");
+    *name = draft_intern(draft, *tidy ? tidy : "time");
     return (Role)(role % ROLE_BOTH);
 }
 

@@ -7,9 +7,9 @@ typedef struct {
     Table table;
     GString *caches;
     Benchstat benchstat;
-    guint patterns;  /* see patterns_wanted */
-    bool in_grid;    /* the last line had cells, or was a rule */
-    bool in_comment; /* an HTML one, where a pull request's template speaks */
+    guint64 patterns; /* see patterns_wanted */
+    bool in_grid;     /* the last line had cells, or was a rule */
+    bool in_comment;  /* an HTML one, where a pull request's template speaks */
 } Scan;
 
 static bool is_fence(const char *raw) {
