@@ -2,6 +2,7 @@
  * that flag only where it works. */
 #include "log/read/read.h"
 
+#define MARKS "^(#+ )?[-=*_` ]*|[-=*_`: ]+$"
 enum { MAX_OFFERS = 32, MAX_REREAD_BYTES = 1 << 20 };
 
 /* Adds two titles, with the likelier old one first. */
@@ -12,17 +13,17 @@ static void offer(GPtrArray *offers, const char *one, const char *other) {
     Role first = role_of_text(one), second = role_of_text(other);
     bool swapped = first != second && (first == ROLE_AFTER || second == ROLE_BEFORE) &&
                    !may_be_older(one, other);
-    g_auto(GStrv) pair = g_new0(char *, 3);
+    g_autofree char *old = pattern_replace(&marks, MARKS, swapped ? other : one, ""),
+                    *new = pattern_replace(&marks, MARKS, swapped ? one : other, "");
+    char *pair[] = {old, new, NULL};
     for (int i = 0; i < 2; i++) {
-        pair[i] =
-            pattern_replace(&marks, "^(#+ )?[-=*_` ]*|[-=*_`: ]+$", i != swapped ? other : one, "");
         g_autofree char *shown = excerpt(pair[i]);
         if (!*pair[i] || strchr(pair[i], ',') || !g_str_equal(shown, pair[i]))
             return;
     }
     if (!g_str_equal(pair[0], pair[1]) &&
         !g_ptr_array_find_with_equal_func(offers, pair, (GEqualFunc)g_strv_equal, NULL))
-        g_ptr_array_add(offers, g_steal_pointer(&pair));
+        g_ptr_array_add(offers, g_strdupv(pair));
 }
 
 /* Two names, without the words that both open or close with. */
@@ -80,7 +81,9 @@ static bool advise(const GString *bytes, const Reader *reader, char **pair) {
     g_autoptr(Record) record =
         reread(bytes, reader->source, (LogHints){pair, reader->hints->unit, true});
     bool bare = !record && !reader->hints->unit;
-    if (!(record = bare ? reread(bytes, reader->source, (LogHints){pair, "ms", true}) : record))
+    if (bare)
+        record = reread(bytes, reader->source, (LogHints){pair, "ms", true});
+    if (!record)
         return false;
     if (bare && strstr((*reader->error)->message, "--unit"))
         return true;
