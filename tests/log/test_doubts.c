@@ -138,6 +138,10 @@ static void lists_and_labels_are_read(void **state) {
          "time=2200000000 | time=1100000000"},
         {RATES("4 ns", "**2 ns** (2x)") "| alloc rate | 2 MB/s | 1 MB/s |\n", "f=4 | f=2"},
         {"| on | op | time |\n| old | f | 2 ns |\n| new | | 1 ns |\n", "f=2 | f=1 [sides]"},
+        {"Old\nreal 0m3s\nreal 0m4s\nNew\nreal 2.0\nuser 1.0\nsys 0.1\n",
+         "time=3000000000,4000000000 | time=2000000000"},
+        {"| op | main | ours | op × | p-value (t) |\n| `f` 8 | 2 ns | 1 ns | 2 | 0.1 |\n",
+         "`f` 8=2 | `f` 8=1"},
         {"Old\nelapsed: 3\nNew\nelapsed: 2\n", "elapsed=3 | elapsed=2 [unit]"},
         {"Old\nelapsed: 3\nNew\nelapsed: 2 ms\n", "elapsed (no unit)=3 | elapsed=2000000 [unit]"},
         {"Timing before, on a big input: 4 ns\nTiming after this change: 2 ns\n",
@@ -152,9 +156,8 @@ static void a_refusal_names_only_a_flag_that_works(void **state) {
     (void)state;
     assert_hinted(
         &lone,
-        {"| op | ours | theirs |\n|-|-|-|\n| f | 1 ns | 2 ns |\n",
-         "refused: --sides 'ours,theirs'"},
-        {"| op | ours | theirs |\n|-|-|-|\n| f | 1 | 2 |\n", "refused: its reverse, with --unit"});
+        {"| op | eager | lazy |\n|-|-|-|\n| f | 1 ns | 2 ns |\n", "refused: --sides 'eager,lazy'"},
+        {"| op | eager | lazy |\n|-|-|-|\n| f | 1 | 2 |\n", "refused: its reverse, with --unit"});
     const char *hopeless[] = {"It took 3 ms or so\n", "Old\n" ROW(1), "| f | 1 ms | 2 ms |\n",
                               RATES("1", "2")};
     for (size_t i = 0; i < G_N_ELEMENTS(hopeless); i++) {

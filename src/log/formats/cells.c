@@ -112,8 +112,9 @@ static void read_name(const Cells *cells, Row *row) {
     if (layout->environment)
         g_string_prepend(g_string_prepend(name, " "), layout->environment);
     /* nanobench wraps an unstable row's name in advice. */
-    g_autofree char *bare =
-        pattern_replace(&remark, "^(:wavy_dash: )?`|` \\(Unstable with .*", name->str, "");
+    g_autofree char *bare = pattern_replace(
+        &remark, "^(:wavy_dash: )?`(?![^`]*` (?!\\(Unstable))|` \\(Unstable with .*", name->str,
+        "");
     row->name = draft_intern(draft, *bare ? bare : "time");
 }
 

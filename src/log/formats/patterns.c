@@ -13,6 +13,7 @@
 #define JMH " (thrpt|avgt|sample|ss) "
 #define END "[`*]*(?: +\\(.*\\))?\\.?(?= *\\n)"
 #define COMPARE_PY "\\.\\d{4}  +[-+]\\d"
+#define SHELL "the shell's time, by real and not user or sys"
 #define NEXT " *\\n\\s*"
 enum { WINDOW_LINES = 8, WINDOW_BYTES = 4096 };
 
@@ -97,11 +98,13 @@ static const struct {
      .confidence = 0.95},
     {" i/s", "benchmark-ips, by i/s",
      .pattern = "^(?<name>\\S.*?) +(?<time>[\\d.]+[kM]?) +\\(± *[\\d.]+%\\) (?<unit>i/s).*"},
-    {"% cpu ", "the shell's time, by real and not user or sys",
+    {"real", SHELL, .pattern = "^real +(?<time>\\d+\\.\\d+)" NEXT "user .*" NEXT "(?<unit>s)ys .*",
+     .stray = true},
+    {"% cpu ", SHELL,
      .pattern = "^.* [\\d.]+(?<unit>s) user [\\d.]+s system \\d+% cpu (?<time>[\\d.]+) total",
      .stray = true},
-    {"real", "the shell's time, by real and not user or sys",
-     .pattern = "^real\\s+(?<time>\\d+m[\\d.,]+s)(?:" NEXT "(?:user|sys)\\s.*)*", .stray = true},
+    {"real", SHELL, .pattern = "^real\\s+(?<time>\\d+m[\\d.,]+s)(?:" NEXT "(?:user|sys)\\s.*)*",
+     .stray = true},
     {"", .pattern = "(?i)^(?:std\\.? ?dev|standard deviation)\\b.*", .stray = true},
     {"[-=]>|→", "lines of the form OLD -> NEW",
      .pattern = "^(?:(?<name>[^\\n:|]{1,80}?):? +)?(?<time>" FIGURE
@@ -198,8 +201,11 @@ static const char *add_match(Draft *draft, const GMatchInfo *match, Row row) {
         row.spread = (row.ns - other.ns + row.resolution_ns) / row.ns;
     row.mark = *mode || groups ? 0 : row.mark;
     if (!*row.name) {
-        /* Nameless results are told apart by what stands above them, or by their place. */
-        draft->unnamed = draft->pending.text || !draft->rows->len ? 1 : draft->unnamed + 1;
+        /* Nameless results are told apart by what stands above them, or by their place. The shell's
+         * that follow each other are runs. */
+        draft->unnamed = draft->pending.text || !draft->rows->len || g_str_equal(row.format, SHELL)
+                             ? 1
+                             : draft->unnamed + 1;
         g_autofree char *name =
             draft->unnamed > 1 ? g_strdup_printf("time #%u", draft->unnamed) : g_strdup("time");
         row.name = draft_intern(draft, name);

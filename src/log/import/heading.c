@@ -8,7 +8,7 @@
     "reverted reverting "
 #define AFTER_WORDS                                                                       \
     " after afterwards new patched optimized optimised now candidate contender proposed " \
-    "updated improved modified post "
+    "updated improved modified post ours "
 #define CHANGE_WORDS " pr patch patches change changes commit branch cl fix diff mr "
 #define FILLER_WORDS                                                                              \
     " benchmark benchmarks bench result results performance timing timings times numbers output " \

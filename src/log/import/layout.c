@@ -75,7 +75,8 @@ static ColumnKind kind_of(const char *subject) {
         KIND(MESSAGE, "^error message$"),
         KIND(SPREAD, "^(std ?dev|stdev|std|sd|σ|noise)( time)?$"),
         KIND(ASIDE,
-             "^(run|trial|rep(etition)?|p value|status|err|cv|user|sys(tem)?)$|^batch gpu$|"
+             "^(run|trial|rep(etition)?|p "
+             "value.*|significan\\w+|status|err|cv|user|sys(tem)?)$|^batch gpu$|"
              "\\b(backward|std|stddev|(std)?error|stderr|relative|delta|diff(erence)?|speed "
              "?up|ratiosd|"
              "improvement|change|gain|faster|slower|outliers|iqr|ci|δ|vs)\\b|^(time )?ratio\\b"),
@@ -105,7 +106,7 @@ static Column describe(Draft *draft, const char *title) {
     column.role =
         g_str_equal(plain, " branch ") && !draft->reader->hints->sides ? ROLE_NONE : column.role;
     column.subject = draft_intern(draft, subject);
-    column.kind = kind_of(subject);
+    column.kind = g_str_has_suffix(title, " ×") ? COLUMN_ASIDE : kind_of(subject);
     column.timely = strcasestr(title, "time") || strcasestr(title, "latency");
     if (column.unit.rate && column.kind != COLUMN_SPREAD && column.kind != COLUMN_ASIDE)
         column.kind = COLUMN_PARAMETER;

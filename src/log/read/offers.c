@@ -43,15 +43,17 @@ void offer_titles(const Draft *draft) {
     for (guint i = 0; offers && i < draft->neighbours->len; i += 2)
         offer(offers, draft->neighbours->pdata[i], draft->neighbours->pdata[i + 1]);
     for (guint i = 1; offers && i < MIN(draft->blocks->len, MAX_OFFERS / 4); i++)
-        offer(offers, draft_block(draft, i - 1)->text, draft_block(draft, i)->text);
+        if ((draft_block(draft, i - 1)->heading.kind == HEADING_COMMAND) ==
+            (draft_block(draft, i)->heading.kind == HEADING_COMMAND))
+            offer(offers, draft_block(draft, i - 1)->text, draft_block(draft, i)->text);
     for (guint i = 1; offers && i < MIN(draft->rows->len, 2 * MAX_OFFERS); i++)
         offer_names(offers, draft_row(draft, 0)->name, draft_row(draft, i)->name);
 }
 
-/* The record, if it has a case on both sides and uses most of the rows. */
+/* The record, if it has a case on both sides . */
 static Record *reread(const GString *bytes, const char *source, LogHints hints) {
     g_autoptr(Record) record = read_twice(bytes, (Reader){source, .hints = &hints});
-    if (!record || record->sides->len != 2 || 2 * record->rows_unread > record->rows_used)
+    if (!record || record->sides->len != 2)
         return NULL;
     const GPtrArray *before = record_side(record, 0)->benchmarks;
     for (guint i = 0; i < before->len; i++)
@@ -83,7 +85,7 @@ static bool advise(const GString *bytes, const Reader *reader, char **pair) {
     bool bare = !record && !reader->hints->unit;
     if (bare)
         record = reread(bytes, reader->source, (LogHints){pair, "ms", true});
-    if (!record)
+    if (!record || record->rows_unread > record->rows_used)
         return false;
     if (bare && strstr((*reader->error)->message, "--unit"))
         return true;
