@@ -14,7 +14,7 @@
 
 unsigned feed_files(const Trial *trial) {
     unsigned files = 0;
-    for (int i = 0; !trial->files_aside && i < trial->buffers.count; i++)
+    for (int i = 0; !trial->files_aside && i < ABBA_MAX_BUFFERS; i++)
         files |= (unsigned)(trial->call.files[i] != NULL) << i;
     return files;
 }
