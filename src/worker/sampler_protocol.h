@@ -29,6 +29,7 @@ typedef struct {
     uint64_t events[LEDGER_EVENTS];
     int event_errors[LEDGER_EVENTS]; /* an errno */
     uint64_t sampler_ns;             /* the CPU time that sampling took */
+    uint64_t tail_ns;                /* and that threads used after their last sample */
 } Totals;
 
 /* A sample is this word and then its frames, the innermost first. */

@@ -1,6 +1,7 @@
 /* A command, or with -DMODULE a module, in which `guilty` does WORK times as much as `innocent`,
- * and makes WORK allocations. A command runs it in a second thread. */
+ * and makes WORK allocations. A command runs it in a second thread, with signals blocked. */
 #include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,12 +54,30 @@ ABBA_KERNEL(planted, (ABBA_SIZE(n), ABBA_IN(float, x, n), ABBA_OUT(float, y, n))
 
 ABBA_MODULE();
 #else
-/* The sampler's signal must not cut a sleep short. */
-int main(void) {
+static void *brief(void *unused) {
+    for (int i = 0; i < 20000; i++)
+        sink += i;
+    return unused;
+}
+
+static void *guilty_with_signals_blocked(void *unused) {
+    sigset_t all, old;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &old);
+    kept = guilty(unused);
+    sigprocmask(SIG_SETMASK, &old, NULL);
+    return unused;
+}
+
+/* The sampler's signal must not cut a sleep short. With an argument, threads are short. */
+int main(int count, char **arguments) {
+    (void)arguments;
     pthread_t thread;
     innocent();
-    pthread_create(&thread, NULL, guilty, NULL);
-    pthread_join(thread, NULL);
+    for (int i = 0; i < (count > 1 ? 100 : 1); i++) {
+        pthread_create(&thread, NULL, count > 1 ? brief : guilty_with_signals_blocked, NULL);
+        pthread_join(thread, NULL);
+    }
     printf("BenchmarkPlanted 1 %d000000.0 ns/op\n", WORK);
     return usleep(1000) != 0;
 }

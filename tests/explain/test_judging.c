@@ -283,6 +283,63 @@ static void loops_are_compared(void **state) {
     }
 }
 
+/* As two overloads, and as two loops of one symbol. */
+static void the_loop_shown_is_the_one_whose_time_moved(void **state) {
+    (void)state;
+    for (int joined = 0; joined < 2; joined++, begin_again()) {
+        for (int s = 0; s < 2; s++) {
+            Site *large = looping(64, "add %rbx,%rax", "jne"),
+                 *small = looping(128, s ? "div %rcx" : "imul %rcx", "jne");
+            g_autofree char *both = g_strconcat(large->path, strstr(small->path, "  80:"), NULL);
+            if (joined)
+                large->path = small->path = g_intern_string(both);
+            spend(large, NULL, s ? 0 : 800, s ? 810 : 0);
+            spend(small, NULL, s ? 0 : 200, s ? 400 : 0);
+        }
+        assert_int_equal(explained(1.2)->loops->len, 1);
+        assert_reported(FORMAT_TEXT, "divisions in the loop: 0 before, 1 after", true);
+        assert_reported(FORMAT_TEXT, "are the same", false);
+    }
+}
+
+static void a_steady_loop_is_not_shown_for_a_change_outside_it(void **state) {
+    (void)state;
+    Site *loop = looping(64, "add %rbx,%rax", "jne"), *entry = own("work");
+    entry->path = loop->path;
+    spend(loop, NULL, 900, 900);
+    spend(entry, NULL, 100, 400);
+    assert_int_equal(explained(1.3)->loops->len, 0);
+}
+
+static void the_headline_follows_the_verdict(void **state) {
+    (void)state;
+    spend(own("prefix"), NULL, 750, 0);
+    spend(own("sum"), NULL, 0, 749);
+    spend(own("half"), NULL, 250, 400);
+    explained(1.15);
+    assert_reported(FORMAT_TEXT,
+                    "rose most in half: +150.0 ns a call. This takes sum to replace prefix.", true);
+    begin_again();
+    spend(own("a"), NULL, 400, 100);
+    spend(own("b"), NULL, 300, 550);
+    spend(own("c"), NULL, 300, 500);
+    explained(1.15);
+    assert_reported(FORMAT_TEXT, "The time rose most in b: +250.0 ns", true);
+}
+
+static void an_unconfirmed_wait_is_noted_and_needs_no_longer_budget(void **state) {
+    (void)state;
+    spend(own("work"), NULL, 1000, 1000);
+    add_rounds(record, profile.name, 1.5, 1.5, ROUNDS);
+    comparison = judged(record);
+    g_array_index(comparison->results, Result, 0).verdict = VERDICT_INCONCLUSIVE;
+    explanation = explain(comparison, profiles, listing_of);
+    assert_reported(FORMAT_TEXT, "case: inconclusive, +50.0%", true);
+    assert_reported(FORMAT_TEXT, "%] (too few rounds to confirm)", true);
+    assert_reported(FORMAT_TEXT, "--budget", false);
+    assert_true(warnings_have(explanation->warnings, "unaccounted"));
+}
+
 static void names_stay_text_in_the_page_and_the_folded_stacks(void **state) {
     (void)state;
     spend(own("f<b>;\x1b"), own("main"), 1, 3);
@@ -314,6 +371,10 @@ int main(void) {
         TEST(losing_its_symbols_does_not_make_a_function_faster),
         TEST(waiting_is_pointed_out),
         TEST(loops_are_compared),
+        TEST(the_loop_shown_is_the_one_whose_time_moved),
+        TEST(a_steady_loop_is_not_shown_for_a_change_outside_it),
+        TEST(the_headline_follows_the_verdict),
+        TEST(an_unconfirmed_wait_is_noted_and_needs_no_longer_budget),
         TEST(names_stay_text_in_the_page_and_the_folded_stacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

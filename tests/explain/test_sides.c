@@ -97,6 +97,12 @@ static void a_program_is_sampled_in_whole_runs(void **state) {
     assert_contains(text_at("/warnings"), "whole-runs");
 }
 
+static void short_threads_are_pointed_out(void **state) {
+    (void)state;
+    run_report(EXPLAIN "--before-exec './old short' --after-exec './new short'", 0);
+    assert_contains(text_at("/warnings"), "short-threads");
+}
+
 static void what_a_binary_lacks_is_said(void **state) {
     (void)state;
     run_report("strip old -o a; strip new -o b; " EXPLAIN "--before-exec ./a --after-exec ./b", 0);
@@ -179,6 +185,7 @@ int main(void) {
         cmocka_unit_test(a_slower_module_prints_the_command_that_explains_it),
         cmocka_unit_test(a_commands_threads_and_children_are_sampled),
         cmocka_unit_test(a_program_is_sampled_in_whole_runs),
+        cmocka_unit_test(short_threads_are_pointed_out),
         cmocka_unit_test(what_a_binary_lacks_is_said),
         cmocka_unit_test(a_wrong_side_is_not_explained),
         cmocka_unit_test(misuse_is_refused),

@@ -45,17 +45,30 @@ static void add_counts(CaseExplanation *item, const Profile *profile) {
 }
 
 /* Samples are of CPU time, and a verdict may be of the clock's. */
-static void warn_if_unaccounted(const CaseExplanation *item, GPtrArray *warnings) {
+static void warn_if_unaccounted(CaseExplanation *item, GPtrArray *warnings) {
     const Result *result = item->result;
-    if (!result || !is_flag(result->verdict))
+    if (!direction_of(result))
         return;
     double timed = result->before.median_ns * (result->ratio - 1);
-    if (change_of(item->ns) / timed < 0.5 &&
-        log(item->ns[1] / item->ns[0]) / log(result->ratio) < 0.5 &&
-        fabs(log(result->ratio)) > log(1.1))
+    item->unaccounted = change_of(item->ns) / timed < 0.5 &&
+                        log(item->ns[1] / item->ns[0]) / log(result->ratio) < 0.5 &&
+                        fabs(log(result->ratio)) > log(1.1);
+    if (item->unaccounted)
         warnings_add(warnings, "unaccounted", item->name,
                      "the functions' CPU time accounts for less than half of the change; look for "
                      "a sleep, a lock, input and output, or work that threads share otherwise");
+}
+
+static void warn_of_short_threads(const CaseExplanation *item, GPtrArray *warnings) {
+    for (guint i = 0; i < item->functions->len; i++) {
+        const Function *function = &g_array_index(item->functions, Function, i);
+        double share = fmax(function->ns[0] / item->ns[0], function->ns[1] / item->ns[1]);
+        if (g_str_equal(function->name, SHORT_THREADS) && (share > 0.05 || function->moved))
+            warnings_add(warnings, "short-threads", item->name,
+                         "%.0f%% of the CPU time is in threads that ended before their next "
+                         "sample, so their functions have too little time, or are missing",
+                         100 * share);
+    }
 }
 
 /* A thread spins at a barrier for as long as another is kept off its CPU. */
@@ -82,6 +95,7 @@ static void explain_profile(CaseExplanation *item, const Profile *profile, guint
     add_counts(item, profile);
     warn_if_unaccounted(item, warnings);
     warn_if_waiting(item, warnings);
+    warn_of_short_threads(item, warnings);
 }
 
 static void add_case(Explanation *explanation, const Result *result, const Profile *profile,

@@ -18,6 +18,9 @@ typedef struct {
     double ns[2];
     double low, high; /* the plain 95% interval of after − before */
     bool moved;
+    const char *alias; /* its likely name on the other side, if it has none of this name there */
+    /* Its change. Of two aliases, the one with more time has their sum, if that is clear of 0. */
+    double net_ns;
     const char *inlined_in[2]; /* where most of its time is, unless that is in its own symbol */
     GArray *lines, *callees;   /* of Share, the greatest change first; callees are the runtime's */
 } Function;
@@ -40,7 +43,7 @@ typedef struct {
     double ns[2];
 } LoopRow;
 
-/* The innermost loop that holds the most of a function's time on each side. */
+/* The innermost loop in which a function's time moved. */
 typedef struct {
     const char *function;
     const char *symbol[2]; /* that the loop is in; NULL where none was found */
@@ -59,14 +62,16 @@ typedef struct {
     const char *reason;   /* why it has no explanation; else NULL */
     bool failed;
     guint rounds, samples;
-    double ns[2];      /* of all the functions */
-    double idle_ns[2]; /* of OpenMP's threads, waiting for work */
-    double team_ns[2]; /* the part of `ns` that is spent in OpenMP's runtime */
-    GArray *functions; /* of Function, the greatest change first */
-    guint moved;       /* how many of them */
-    GArray *paths;     /* of Path, in the order of their names */
-    GArray *loops;     /* of HotLoop, for the functions that moved most */
-    GArray *counts;    /* of Count */
+    double ns[2];            /* of all the functions */
+    double idle_ns[2];       /* of OpenMP's threads, waiting for work */
+    double team_ns[2];       /* the part of `ns` that is spent in OpenMP's runtime */
+    GArray *functions;       /* of Function, the greatest change first */
+    guint moved;             /* how many of them */
+    const Function *culprit; /* the one that moved most the verdict's way, or NULL */
+    bool unaccounted;        /* CPU time has under half of the verdict's change */
+    GArray *paths;           /* of Path, in the order of their names */
+    GArray *loops;           /* of HotLoop, for the functions that moved most */
+    GArray *counts;          /* of Count */
 } CaseExplanation;
 
 /* Borrows from the comparison and the profiles. */
@@ -78,6 +83,15 @@ typedef struct {
 
 static inline double change_of(const double ns[2]) {
     return ns[1] - ns[0];
+}
+
+/* 1 for more time and -1 for less, even if that is not confirmed; 0 where the verdict has no sign.
+ */
+static inline int direction_of(const Result *result) {
+    if (!result || result->verdict == VERDICT_SAME)
+        return 0;
+    return is_flag(result->verdict) ? (result->verdict == VERDICT_SLOWER ? 1 : -1)
+                                    : (result->low > 1) - (result->high < 1);
 }
 
 /* Where nothing moved, their order is only noise. */

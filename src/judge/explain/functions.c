@@ -95,8 +95,12 @@ static Function settle(Tally *tally, guint rounds, double least_ns, double alpha
     function.high = interval.high;
     function.moved =
         estimate_above(change, least_ns, alpha) || estimate_below(change, -least_ns, alpha);
+    function.net_ns = change_of(function.ns);
+    g_array_sort(tally->hosts, order_shares);
+    const Share *host = &g_array_index(tally->hosts, Share, 0);
+    bool kept = host->name && host->ns[0] > 0 && host->ns[1] > 0;
     for (int s = 0; s < 2; s++)
-        function.inlined_in[s] = heaviest(tally->hosts, s);
+        function.inlined_in[s] = kept ? host->name : heaviest(tally->hosts, s);
     g_array_unref(tally->hosts);
     g_array_sort(function.lines, order_shares);
     g_array_sort(function.callees, order_shares);
@@ -140,11 +144,44 @@ static void add_paths(GArray *paths, const GArray *blames) {
 /* A flagged verdict, from other rounds, has shown that something moved. The function that went
  * furthest that way then needs no correction for the others. */
 static bool bears_out(const Function *greatest, const Result *result, double least_ns) {
-    double change = change_of(greatest->ns);
+    double change = greatest->net_ns;
     return result &&
            (result->verdict == VERDICT_SLOWER
                 ? greatest->low > 0 && change > least_ns
                 : result->verdict == VERDICT_FASTER && greatest->high < 0 && change < -least_ns);
+}
+
+/* A function that appears with about the time of one that went is taken for it, renamed. */
+static void match_renamed(const GArray *functions) {
+    Function *first = (Function *)(void *)functions->data;
+    for (guint i = 0; i < functions->len; i++) {
+        Function *added = &first[i], *gone = NULL;
+        double nearest = log(1.5);
+        for (guint k = 0; added->moved && !(added->ns[0] > 0) && k < functions->len; k++) {
+            double distance = fabs(log(first[k].ns[0] / added->ns[1]));
+            if (first[k].moved && !(first[k].ns[1] > 0) && !first[k].alias && distance < nearest)
+                gone = &first[k], nearest = distance;
+        }
+        if (!gone)
+            continue;
+        added->alias = gone->name;
+        gone->alias = added->name;
+        added->net_ns = added->low + gone->low > 0 ? added->ns[1] - gone->ns[0] : 0;
+        gone->net_ns = added->high + gone->high < 0 ? added->ns[1] - gone->ns[0] : 0;
+    }
+}
+
+/* The function with the greatest change that way, or either way for 0. */
+static Function *furthest(const GArray *functions, int direction, bool must_have_moved) {
+    Function *best = NULL;
+    double most = 0;
+    for (guint i = 0; i < functions->len; i++) {
+        Function *function = &g_array_index(functions, Function, i);
+        double size = direction ? direction * function->net_ns : fabs(function->net_ns);
+        if (size > most && (function->moved || !must_have_moved))
+            best = function, most = size;
+    }
+    return best;
 }
 
 /* Only a function that is large enough to be named shares the chance of a false naming. */
@@ -167,10 +204,13 @@ void weigh_functions(CaseExplanation *item, const Profile *profile, const GArray
         g_array_append_val(item->functions, function);
     }
     g_array_sort(item->functions, order_functions);
-    Function *greatest = item->functions->len ? &g_array_index(item->functions, Function, 0) : NULL;
+    match_renamed(item->functions);
+    int direction = direction_of(item->result);
+    Function *greatest = furthest(item->functions, direction, false);
     if (greatest && !greatest->moved && bears_out(greatest, item->result, least_ns)) {
         greatest->moved = true;
         item->moved++;
     }
+    item->culprit = furthest(item->functions, direction, true);
     add_paths(item->paths, blames);
 }

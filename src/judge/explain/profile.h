@@ -6,6 +6,8 @@
 
 /* What stands for a function's name in a file that has no symbols. It takes the file's. */
 #define UNNAMED_CODE "[unnamed code in %s]"
+/* What stands for the time between each thread's last sample and its end. */
+#define SHORT_THREADS "[not sampled: short threads]"
 
 /* One function that an address is in. */
 typedef struct {

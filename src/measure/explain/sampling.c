@@ -144,7 +144,12 @@ void sampling_add_ticks(Sampling *sampling, Profile *profile, GHashTable *stacks
         at += depth + 1;
     }
     for (guint side = 0; side < 2; side++) {
-        double ns = missed[side] - (double)ledger->totals[side].sampler_ns;
+        double tail = (double)ledger->totals[side].tail_ns,
+               ns = missed[side] - (double)ledger->totals[side].sampler_ns - tail;
+        if (tail > 0)
+            add_tick(profile, stacks,
+                     (const Site *[]){symbols_placeholder(sampling->symbols, SHORT_THREADS)}, 1,
+                     side, tail / sampling->calls[side]);
         if (ns > 0)
             add_tick(profile, stacks,
                      (const Site *[]){symbols_placeholder(sampling->symbols, UNSAMPLED)}, 1, side,

@@ -30,6 +30,7 @@ static void append_function(json_object *array, const Function *function) {
     json_put_number(object, "low_ns", function->low);
     json_put_number(object, "high_ns", function->high);
     json_object_object_add(object, "moved", json_object_new_boolean(function->moved));
+    json_put_string(object, "alias", function->alias);
     put_pair(object, "inlined_in", function->inlined_in);
     put_shares(object, "lines", function->lines);
     put_shares(object, "runtime_calls", function->callees);
@@ -76,6 +77,7 @@ static void append_case(json_object *array, const CaseExplanation *item) {
     json_put_number(object, "low", result ? result->low : NAN);
     json_put_number(object, "high", result ? result->high : NAN);
     json_put_string(object, "reason", item->reason);
+    json_put_string(object, "culprit", item->culprit ? item->culprit->name : NULL);
     json_put_number(object, "rounds", item->rounds);
     json_put_number(object, "samples", item->samples);
     json_object *functions = json_put_array(object, "functions"),

@@ -1,6 +1,7 @@
 #include "report/explain/parts.h"
 
 #include "report/write/escape.h"
+#include "report/write/notes.h"
 
 #include <math.h>
 
@@ -28,20 +29,42 @@ static const Function *function_at(const CaseExplanation *item, guint index) {
     return &g_array_index(item->functions, Function, index);
 }
 
+static void append_finding(GString *text, const CaseExplanation *item) {
+    const Function *culprit = item->culprit;
+    int direction = culprit ? (culprit->net_ns > 0 ? 1 : -1) : direction_of(item->result);
+    bool plain = !direction || (culprit ? culprit == function_at(item, 0) : !item->moved);
+    const char *verb = plain ? "moved" : direction > 0 ? "rose" : "fell";
+    g_autofree char *name = literal_clipped(culprit ? culprit->name : "", 2 * (glong)LONGEST_NAME);
+    if (culprit)
+        g_string_append_printf(text, "The time %s most in %s: %s a call.", verb, name,
+                               format_shift(culprit->net_ns).text);
+    else if (item->unaccounted)
+        g_string_append(text,
+                        "No function's CPU time accounts for the change, which may be in waiting.");
+    else if (item->result && item->result->verdict == VERDICT_SAME)
+        g_string_append(text, "No function's time moved.");
+    else
+        g_string_append_printf(text,
+                               "No function's time %s beyond its uncertainty. A longer --budget "
+                               "narrows that, but shows no waiting, which takes no CPU time.",
+                               verb);
+}
+
 char *phrase_culprit(const CaseExplanation *item) {
     if (item->reason)
         return g_strconcat("Not explained: ", item->reason, NULL);
-    for (guint i = 0; i < item->functions->len; i++) {
+    GString *text = g_string_new(NULL);
+    append_finding(text, item);
+    for (guint i = 0, told = 0; i < item->functions->len && told < DETAILED_FUNCTIONS; i++) {
         const Function *function = function_at(item, i);
-        g_autofree char *name = literal_clipped(function->name, 2 * (glong)LONGEST_NAME);
-        if (function->moved)
-            return g_strdup_printf("The time moved most in %s: %s a call.", name,
-                                   format_shift(change_of(function->ns)).text);
+        if (!function->alias || function->ns[0] > 0)
+            continue;
+        g_autofree char *name = literal_clipped(function->name, LONGEST_NAME),
+                        *alias = literal_clipped(function->alias, LONGEST_NAME);
+        g_string_append_printf(text, " This takes %s to replace %s.", name, alias);
+        told++;
     }
-    return g_strdup(!item->result || item->result->verdict != VERDICT_SAME
-                        ? "No function's time moved beyond its uncertainty; a "
-                          "longer --budget narrows that."
-                        : "No function's time moved.");
+    return g_string_free(text, FALSE);
 }
 
 static void add_heading(const Canvas *canvas, const CaseExplanation *item) {
@@ -52,6 +75,9 @@ static void add_heading(const Canvas *canvas, const CaseExplanation *item) {
     if (result && isfinite(result->ratio))
         g_string_append_printf(text, ", %s %s", format_change(result->ratio).text,
                                format_interval(result->low, result->high).text);
+    Text note = result ? note_interval(result) : (Text){""};
+    if (*note.text)
+        g_string_append_printf(text, " (%s)", note.text);
     canvas->heading(canvas->out, g_strchomp(text->str));
 }
 

@@ -99,6 +99,10 @@ static void end_thread(void *unused) {
     (void)unused;
     bool timed = self.running || self.paused;
     self.running = self.paused = false;
+    int side = abba_sampler.side;
+    if (timed && side >= 0)
+        ADD(ledger->totals[side].tail_ns,
+            self.owed_ns + nanoseconds(CLOCK_THREAD_CPUTIME_ID) - self.mark_ns);
     if (timed)
         timer_delete(self.timer);
 }
@@ -165,6 +169,27 @@ void ticks_resume(void) {
         set_timer();
     errno = kept;
 }
+
+/* Code that blocked the tick would have its time laid on the call that lets it through again. */
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old) {
+    sigset_t others;
+    struct sigaction action;
+    if (self.running && set && how != SIG_UNBLOCK && sigismember(set, TICK_SIGNAL) == 1 &&
+        sigaction(TICK_SIGNAL, NULL, &action) == 0 && action.sa_sigaction == on_tick) {
+        others = *set;
+        sigdelset(&others, TICK_SIGNAL);
+        set = &others;
+    }
+    return NEXT(__typeof__(&pthread_sigmask), pthread_sigmask)(how, set, old);
+}
+
+EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
+    int fault = pthread_sigmask(how, set, old);
+    errno = fault ?: errno;
+    return fault ? -1 : 0;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 typedef struct {
     void *(*run)(void *);
