@@ -6,7 +6,7 @@
 
 set multiplot
 set label 1 "Time and throughput against size" at screen X(edge), Y(28) font title_font tc rgb ink
-set label 2 "medians  ·  size N on a log scale" . (sides > 1 ? "  ·  ○ before, ◆ after" : "") . \
+set label 2 "medians  ·  only sizes N above 0, on a log scale" . (sides > 1 ? "  ·  ○ before, ◆ after" : "") . \
     (all_families > families ? sprintf("  ·  %d of %d families: the implausible, the steepest " . \
     "and the flattest", families, all_families) : "") at screen X(edge), Y(55) tc rgb grey
 

@@ -21,9 +21,12 @@ static void family_free(void *data) {
 }
 
 double size_of(const char *number) {
-    static const char prefixes[] = "KMG";
+    static const char prefixes[] = "KMGT";
+    g_autoptr(GString) bare = g_string_new(NULL);
+    for (; *number; number++)
+        g_string_append_len(bare, number, !strchr("_ ", *number));
     char *unit = NULL;
-    double size = g_ascii_strtod(number, &unit);
+    double size = g_ascii_strtod(bare->str, &unit);
     const char *prefix = *unit ? strchr(prefixes, g_ascii_toupper(*unit)) : NULL;
     return prefix ? size * pow(1024, (double)(prefix - prefixes + 1)) : size;
 }

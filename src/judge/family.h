@@ -4,8 +4,12 @@
 
 #include "judge/summary.h"
 
+/* 100_000. Without a key or a telling 0, such groups are several numbers, as in f_10_499_499. */
+#define GROUPED_DIGITS "(?:(?<=[=:])|(?=[\\d_]*_0\\d\\d))[1-9]\\d{0,2}(?:_\\d{3})++(?!\\d)"
+#define SIZE_UNIT "(?: [kKMGT]?i?B|[kKMGT]?i?B?)"
+
 /* A number that is a whole part of a name, such as the 4K of copy/4K or the 64 of n=64. */
-#define SIZE_PATTERN "(?<=[/=:_^])\\d[\\d.]*+[kKMG]?i?B?(?=$|[/_ -])"
+#define SIZE_PATTERN "(?<=[/=:_^])(?:" GROUPED_DIGITS "|\\d[\\d.]*+)" SIZE_UNIT "(?=$|[/_ -])"
 
 /* Its value, with K for 1024. */
 double size_of(const char *number);

@@ -5,11 +5,13 @@
 
 #include <math.h>
 
-/* A number that is a whole part of a name: n=64, copy/4K, sort[1000], 64x32, scale=-1e-3. */
-#define NUMBER                                                                                  \
-    "((?:(?<=[/"                                                                                \
-    "=:_^\\[-])|(?<=\\dx))(?:(?<==)-)?\\d++(?:\\.\\d++)?+(?:e[-+]?\\d++)?+[kKMG]?i?B?(?=$|[/_ " \
-    "\\]-]|x\\d))"
+/* A number that is a whole part of a name: n=64, copy/4 KiB, sort[1_000], 64x32, scale=-1e-3, 0x80.
+ */
+#define DECIMAL "(?:" GROUPED_DIGITS "|\\d++)(?:\\.\\d++)?+(?:e[-+]?\\d++)?+"
+#define NUMBER                                                                              \
+    "((?:(?<=[/=:_^\\[-])|(?<=\\dx))(?:(?<==)-)?(?:0x[[:xdigit:]]++|" DECIMAL SIZE_UNIT ")" \
+    "(?=$|[/_ \\]-]|x\\d))"
+#define VERSION_KEYS "(?i)^(v|ver|py|python|release|.*version)$"
 
 enum { LEAST_LINE = 3, LEAST_SIDE = 2, LONGEST_KEY = 40 };
 
@@ -149,7 +151,8 @@ static SweepPoint point_of(const Sweep *sweep, const Entry *entry, const guint a
         point.at[axis] = size_of(text);
         if (g_strlcpy(point.label[axis], text, sizeof *point.label) >= sizeof *point.label)
             g_snprintf(point.label[axis], sizeof *point.label, "%.16g", point.at[axis]);
-        if (g_str_has_suffix(text, "B") || g_str_equal(sweep->parameters[axis], "bytes"))
+        if ((g_str_has_suffix(text, "B") && !strchr(text, 'x')) ||
+            g_str_equal(sweep->parameters[axis], "bytes"))
             point.bytes = point.at[axis];
     }
     point.at[AXIS_PRODUCT] = point.at[AXIS_X] * point.at[AXIS_Y];
@@ -157,6 +160,55 @@ static SweepPoint point_of(const Sweep *sweep, const Entry *entry, const guint a
     const Benchmark *benchmark = result->after.benchmark ?: result->before.benchmark;
     point.bytes = benchmark->bytes > 0 ? benchmark->bytes : point.bytes;
     return point;
+}
+
+static int along(const void *first, const void *second, void *axis) {
+    double a = ((const SweepPoint *)first)->at[*(Axis *)axis],
+           b = ((const SweepPoint *)second)->at[*(Axis *)axis];
+    return (a > b) - (a < b);
+}
+
+/* What follows the point of 3.10, or "" for 3. */
+static const char *minor_of(const char *label) {
+    const char *point = strchr(label, '.');
+    return point ? point + 1 : "";
+}
+
+static double version_of(const char *label, size_t digits) {
+    return floor(g_ascii_strtod(label, NULL)) +
+           g_ascii_strtod(minor_of(label), NULL) / pow(10, (double)digits);
+}
+
+/* 3.10 is a version after 3.9, and a decimal before it. Its key may tell which, or a last 0 that
+ * another number goes without. Places the points so; false if the order stays in doubt. */
+static bool place_versions(const Sweep *sweep, Axis axis) {
+    SweepPoint *first = &g_array_index(sweep->points, SweepPoint, 0),
+               *end = first + sweep->points->len;
+    size_t shortest = G_MAXSIZE, longest = 0, padded = 0;
+    bool fractions = false;
+    for (const SweepPoint *point = first; point < end; point++) {
+        const char *label = point->label[axis], *minor = minor_of(label);
+        size_t digits = strlen(minor);
+        if (label[strspn(label, "0123456789.")])
+            return true;
+        shortest = digits ? MIN(shortest, digits) : shortest;
+        longest = MAX(longest, digits);
+        padded = g_str_has_suffix(minor, "0") ? MAX(padded, digits) : padded;
+        fractions |= digits > 1 && *minor == '0';
+    }
+    bool versions = !fractions && padded > shortest;
+    versions |=
+        g_regex_match_simple(VERSION_KEYS, sweep->parameters[axis], G_REGEX_RAW, 0) && !fractions;
+    for (SweepPoint *point = first; versions && point < end; point++)
+        point->at[axis] = version_of(point->label[axis], longest);
+    if (versions || fractions || longest <= shortest)
+        return true;
+    g_array_sort_with_data(sweep->points, along, &axis);
+    for (const SweepPoint *point = first + 1; point < end; point++)
+        if (point->at[axis] >= 1 &&
+            version_of(point[-1].label[axis], longest) > version_of(point->label[axis], longest))
+            return false;
+    return true;
 }
 
 static int by_place(const void *first, const void *second) {
@@ -188,6 +240,8 @@ static Sweep *add_sweep(Search *search, const GPtrArray *entries, const bool *lo
         if (!sweep->worst || by_gravity(point.result, sweep->worst) < 0)
             sweep->worst = point.result;
     }
+    for (Axis axis = 0; axis < 2 && axes[axis]; axis++)
+        trusted &= place_versions(sweep, axis);
     g_array_sort(sweep->points, by_place);
     for (guint i = 1; i < entries->len; i++)
         usable &= by_place(sweep_point(sweep, i - 1), sweep_point(sweep, i)) != 0;

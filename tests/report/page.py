@@ -138,6 +138,15 @@ class Page(ReportTest):
         self.browser.click("#controls .timed")
         self.assertEqual(self.sort_by("benchmark"), ["gone", "sound", "sound"])
 
+    def test_a_summary_fits_a_small_window_and_its_times_their_cells(self) -> None:
+        log = Log()
+        log.case("gone", 1e-7)
+        self.browser.resize(1100)
+        self.addCleanup(self.browser.resize)
+        self.overview(log)
+        spills = self.browser.each(".wide, #cases td.number", "e.scrollWidth > e.clientWidth")
+        self.assertEqual(set(spills), {False})
+
     def test_awkward_text_stays_text_in_a_summary(self):
         self.overview(awkward_log())
         self.assertEqual([name for name in self.names() if not name.startswith("broken")],

@@ -67,6 +67,38 @@ static void a_name_cannot_end_a_section_of_a_figure(void **state) {
     assert_int_equal(occurrences(forest, "]]>"), occurrences(forest, "<![CDATA["));
 }
 
+static void a_png_has_one_mark_for_any_letter_that_its_font_may_lack(void **state) {
+    (void)state;
+    need_gnuplot();
+    static const char *const names[][2] = {{"é日本🚀", "rare"}, {"é\ufffd\ufffd\ufffd", "marks"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(Record) record = two_sides(true);
+        add_rounds(record, names[i][0], 1.5, 1.5, 5);
+        g_auto(Run) run = report(record, "", names[i][1]);
+        assert_string_equal(run.err, "");
+    }
+    g_auto(Run) same =
+        run_shell("cmp %s %s", scratch_path("rare/forest.png"), scratch_path("marks/forest.png"));
+    assert_status(same, 0);
+    g_autofree char *forest = read_file(scratch_path("rare/forest.svg"));
+    assert_contains(forest, names[0][0]);
+}
+
+static void a_failed_cell_has_the_colour_of_its_key(void **state) {
+    (void)state;
+    need_gnuplot();
+    g_autoptr(Record) record = two_sides(true);
+    for (int i = 0; i < 9; i++) {
+        Benchmark *after =
+            add_rounds(record, format_text("f/m=%d/n=%d", i / 3 + 1, i % 3 + 1).text, 1, 1, 5);
+        if (!i)
+            benchmark_end(after, OUTCOME_FAILED, "wrong");
+    }
+    g_auto(Run) run = report(record, "", "cells");
+    g_autofree char *map = read_file(scratch_path("cells/heatmap.svg"));
+    assert_int_equal(occurrences(map, "fill = 'rgb(204, 149, 190)'"), 2);
+}
+
 static void figures_come_with_nothing_to_plot(void **state) {
     (void)state;
     need_gnuplot();
@@ -156,6 +188,7 @@ static void show_plots_each_family(void **state) {
     assert_contains(figure, ">BenchmarkCopy/N<");
     assert_contains(figure, ">BenchmarkSort/N<");
     assert_contains(figure, ">10.0 GB/s<");
+    assert_contains(figure, "only sizes N above 0");
 }
 
 static void without_gnuplot_the_verdict_comes_and_old_figures_go(void **state) {
@@ -202,6 +235,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_show_each_round_and_keep_names_literal),
         cmocka_unit_test(a_name_cannot_end_a_section_of_a_figure),
+        cmocka_unit_test(a_png_has_one_mark_for_any_letter_that_its_font_may_lack),
+        cmocka_unit_test(a_failed_cell_has_the_colour_of_its_key),
         cmocka_unit_test(figures_come_with_nothing_to_plot),
         cmocka_unit_test(figures_come_for_extreme_times),
         cmocka_unit_test(figures_of_many_cases_show_the_worst_and_the_best),

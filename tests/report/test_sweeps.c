@@ -1,6 +1,7 @@
 /* Patterns over sweeps, the notes in rows, and the interval of a mean. */
 #include "report/comparison/patterns.h"
 #include "report/write/notes.h"
+#include "report/write/phrases.h"
 #include "support/records.h"
 #include "support/test.h"
 
@@ -144,6 +145,15 @@ static void parameters_are_read_as_tools_write_them(void **state) {
         {"test[1e6]", "test[10]", "test[2000]", "test[N]: slower for N ≥ 1e6,"},
         {"f/a=-1.5", "f/a=0", "f/a=-1", "f/a=*: slower for a ≤ -1.5,"},
         {"f/64x64", "f/8x8", "f/16x16", "f/Nx*: slower for N ≥ 64,"},
+        {"f/3.10", "f/3.9", "f/3.8", "f/N: slower for N ≥ 3.10,"},
+        {"f/v=3.11", "f/v=3.9", "f/v=2.7", "f/v=*: slower for v ≥ 3.11,"},
+        {"f/3.11", "f/3.9", "f/3.8", ""},
+        {"f/p=0.5", "f/p=0.25", "f/p=0.1", "f/p=*: slower for p ≥ 0.5,"},
+        {"f/n=100_000", "f/n=2_500", "f/n=900", "f/n=*: slower for n ≥ 100_000,"},
+        {"f/1_000_000", "f/2_000", "f/900", "f/N: slower for N ≥ 1_000_000,"},
+        {"f_10_499_499", "f_9_499_499", "f_8_499_499", "f_N_499_499: slower for N ≥ 10,"},
+        {"f/m=0x100", "f/m=0xff", "f/m=0x80", "f/m=*: slower for m ≥ 0x100,"},
+        {"f/2 MiB", "f/512 KiB", "f/600 B", "f/N: slower for N ≥ 2 MiB,"},
         {"f/1K", "f/1024", "f/8", ""},
         {"f/v1.10.0", "f/v1.9.0", "f/v1.8.0", ""},
         {"f/n=4", "g/n=2", "h/n=1", ""},
@@ -169,6 +179,15 @@ static void a_doubtful_comparison_has_no_pattern(void **state) {
     g_autofree char *first = patterns_of(doubted), *second = patterns_of(apart);
     assert_string_equal(first, "");
     assert_string_equal(second, "");
+}
+
+static void a_mean_owns_up_to_its_implausible_cases(void **state) {
+    (void)state;
+    g_autoptr(Record) record = sweep_of("==f");
+    warnings_add(record->warnings, WARNING_IMPLAUSIBLE, "op/n=4", "too fast");
+    g_autoptr(Comparison) comparison = judged(record);
+    g_autofree char *tally = phrase_tally(comparison);
+    assert_contains(tally, "%], which includes 1 implausible case.");
 }
 
 static void caches_come_from_the_log(void **state) {
@@ -258,6 +277,7 @@ int main(void) {
         cmocka_unit_test(a_stated_pattern_is_true_of_every_verdict),
         cmocka_unit_test(parameters_are_read_as_tools_write_them),
         cmocka_unit_test(a_doubtful_comparison_has_no_pattern),
+        cmocka_unit_test(a_mean_owns_up_to_its_implausible_cases),
         cmocka_unit_test(caches_come_from_the_log),
         cmocka_unit_test(a_row_explains_what_seems_to_contradict_it),
         cmocka_unit_test(one_undecided_row_is_no_finding),

@@ -94,7 +94,7 @@ static void add_grid(Panels *panels, guint panel) {
         guint column = at % cells.across, row = at / cells.across;
         double x = (column + 0.5) * cells.width, y = (row + 0.5) * cells.height;
         FIGURE_ROW(panels->figure, "cells", panel + 1, x, y, cells.width, cells.height,
-                   result->verdict, fabs(log(result->ratio)));
+                   result->verdict, isfinite(log(result->ratio)) ? fabs(log(result->ratio)) : 0);
         Text text = isfinite(result->ratio) ? format_change(result->ratio)
                                             : format_text("%s", verdict_name(result->verdict));
         if (cells.height >= TIC_HEIGHT &&

@@ -112,7 +112,11 @@ static void add_row(GString *out, const Row *row, bool rated) {
 }
 
 static void add_benchmarks(GString *out, const Audit *audit) {
-    static const char *const numbers[] = {"samples", "median", "CV", "p90", "p99"};
+    static const char *const numbers[][2] = {{"number", "samples"},
+                                             {"number time", "median"},
+                                             {"number", "CV"},
+                                             {"number time", "p90"},
+                                             {"number time", "p99"}};
     page_begin_cases(out, "Benchmarks");
     for (State state = 0; state < STATE_COUNT; state++)
         page_add_chip(out, state_names[state], audit->counts[state]);
@@ -121,7 +125,7 @@ static void add_benchmarks(GString *out, const Audit *audit) {
     page_add_heading(out, "name", "benchmark");
     page_add_heading(out, "verdict", "audit");
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        page_add_heading(out, "number", numbers[i]);
+        page_add_heading(out, numbers[i][0], numbers[i][1]);
     markup(out, "<th scope=\"col\" class=\"sketch\">times</th>");
     if (audit->rated)
         page_add_heading(out, "number rate", "throughput");

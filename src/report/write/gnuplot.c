@@ -53,6 +53,17 @@ static void append_number(GString *script, double number) {
         g_string_append(script, "NaN");
 }
 
+/* What DejaVu Sans has in both weights: Latin, Greek, Cyrillic, punctuation, arrows, mathematics
+ * and shapes. */
+static bool has_glyph(gunichar letter) {
+    static const gunichar ranges[][2] = {{0, 0x24f},       {0x384, 0x45f},   {0x1e00, 0x1ef9},
+                                         {0x2010, 0x2060}, {0x2190, 0x22ff}, {0x25a0, 0x25ff}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
+        if (ranges[i][0] <= letter && letter <= ranges[i][1])
+            return g_unichar_isdefined(letter);
+    return false;
+}
+
 /* gnuplot runs backticks even inside quotes, and no quoting survives every name but octal. */
 static void append_string(GString *script, const char *text) {
     g_autofree char *plain = literal_plain(text);
@@ -60,8 +71,13 @@ static void append_string(GString *script, const char *text) {
     /* XML forbids "]]>" in text, and gnuplot escapes only < and &: a word joiner parts it. */
     g_autoptr(GString) parted = g_string_new(plain);
     g_string_replace(parted, "]]>", "]]\u2060>", 0);
-    for (const char *at = parted->str; *at; at++)
-        g_string_append_printf(script, "\\%03o", (guchar)*at);
+    for (const char *at = parted->str; *at;) {
+        bool rare = !has_glyph(g_utf8_get_char(at));
+        g_string_append(script, rare ? "\".rare(\"" : "");
+        for (const char *next = g_utf8_next_char(at); at < next; at++)
+            g_string_append_printf(script, "\\%03o", (guchar)*at);
+        g_string_append(script, rare ? "\").\"" : "");
+    }
     g_string_append_c(script, '"');
 }
 
@@ -110,6 +126,8 @@ void figure_push_row(Figure *figure, const char *block, const double *values, si
 
 static char *script_of(const Figure *figure, const char *format) {
     GString *script = g_string_new("set encoding utf8\n");
+    /* Cairo's box for a letter that no font has comes out hundreds of times too large. */
+    g_string_append(script, "rare(letter) = format eq 'png' ? '\ufffd' : letter\n");
     g_string_append_printf(script, "format = '%s'\n%s", format, figure->variables->str);
     GHashTableIter each;
     void *name = NULL, *value = NULL;

@@ -55,7 +55,17 @@ char *phrase_tally(const Comparison *comparison) {
         return g_strconcat(counts, ".", NULL);
     Text mean =
         phrase_mean(comparison->geometric_mean, comparison->mean_low, comparison->mean_high);
-    return g_strdup_printf("%s; geometric mean %s.", counts, mean.text);
+    g_autoptr(GHashTable) implausible = implausible_names(comparison->warnings);
+    guint doubted = 0;
+    for (guint i = 0; i < comparison->results->len; i++) {
+        const Result *result = &g_array_index(comparison->results, Result, i);
+        doubted += isfinite(log(result->ratio)) &&
+                   (g_hash_table_contains(implausible, result->name) ||
+                    g_hash_table_contains(implausible, result->before.benchmark->name));
+    }
+    return g_strdup_printf("%s; geometric mean %s%s%s.", counts, mean.text,
+                           doubted ? ", which includes " : "",
+                           doubted ? format_count(doubted, "implausible case").text : "");
 }
 
 const char *phrase_agreement(const Comparison *comparison) {
