@@ -77,7 +77,7 @@ typedef enum abba_pattern {
     ABBA_NORMAL,    /* about the middle, with each end four standard deviations away */
     ABBA_SORTED,    /* ascending */
     ABBA_FEW,       /* eight distinct values */
-    ABBA_SPARSE,    /* nine in ten are zero, and the rest uniform */
+    ABBA_SPARSE,    /* nine in ten are zero, whatever the range, and the rest uniform */
     ABBA_FILE_ONLY, /* no seeded values will do, so every case must name a file */
 } abba_pattern;
 
@@ -466,7 +466,7 @@ static inline abba_f16 abba_to_f16(float value) {
             __VA_ARGS__ _Pragma("GCC diagnostic pop")
 #define ABBA_FIELDS_(T, text, role_, size_, varying_, ...)                                \
     .name = text, .role = role_, .type = ABBA_TYPE_OF_(T), ##__VA_ARGS__, .size = #size_, \
-    .varying = varying_, .record_bytes = sizeof(T)
+    .varying = varying_, .record_bytes = ABBA_BYTES_OF_(T, role_)
 
 #define ABBA_PARAMETERS_VALUE_(id, T, read, ...) {__VA_ARGS__},
 #define ABBA_BUFFERS_VALUE_(...)
@@ -535,11 +535,14 @@ static inline abba_f16 abba_to_f16(float value) {
 #define ABBA_C_TYPES_(X)                                                                  \
     X(float, ABBA_F32) X(double, ABBA_F64) X(abba_f16, ABBA_F16) X(abba_bf16, ABBA_BF16)  \
     X(float _Complex, ABBA_C64) X(double _Complex, ABBA_C128) ABBA_HALF_(X)               \
-    X(char, ABBA_U8) X(signed char, ABBA_I8) X(unsigned char, ABBA_U8)                    \
+    X(char, (char)-1 > 0 ? ABBA_U8 : ABBA_I8)                                             \
+    X(signed char, ABBA_I8) X(unsigned char, ABBA_U8)                                     \
     X(short, ABBA_I16) X(unsigned short, ABBA_U16) X(int, ABBA_I32) X(unsigned, ABBA_U32) \
     X(long, sizeof(long) == 8 ? ABBA_I64 : ABBA_I32) X(long long, ABBA_I64)               \
     X(unsigned long, sizeof(long) == 8 ? ABBA_U64 : ABBA_U32) X(unsigned long long, ABBA_U64)
 /* clang-format on */
+#define ABBA_REFUSAL_ \
+    "abba takes no long double, and no complex type but of float or double, except as scratch"
 #ifdef __cplusplus
 extern "C++" {
 #define ABBA_OVERLOAD_(T, type)                                  \
@@ -553,14 +556,37 @@ ABBA_OVERLOAD_(void, ABBA_RECORD)
 template <class T> constexpr auto abba_type_of_(const T *z) -> decltype(z->imag(), ABBA_C64) {
     return sizeof *z == 8 ? ABBA_C64 : sizeof *z == 16 ? ABBA_C128 : ABBA_RECORD;
 }
+/* As a record, a long double would be compared with its padding. */
+constexpr bool abba_takes_(const void *) {
+    return true;
+}
+constexpr bool abba_takes_(const long double *) {
+    return false;
+}
+template <class T> constexpr auto abba_takes_(const T *z) -> decltype(z->imag(), true) {
+    return abba_type_of_((decltype(+z->imag()) *)0) <= ABBA_F64;
+}
+template <class T, abba_role role> constexpr int abba_bytes_of_() {
+    static_assert(role == ABBA_SCRATCH || abba_takes_((T *)0), ABBA_REFUSAL_);
+    return sizeof(T);
+}
 }
 #define ABBA_TYPE_OF_(T) abba_type_of_((T *)0)
+#define ABBA_BYTES_OF_(T, role) (abba_bytes_of_<T, role>())
 #else
 #define ABBA_ASSOCIATE_(T, type) const T * : (type),
 #define ABBA_TYPE_OF_(T)                                                                \
     (__extension__ _Generic((const T *)0, ABBA_C_TYPES_(ABBA_ASSOCIATE_)                \
                                               ABBA_ASSOCIATE_(_Bool, ABBA_BOOL) default \
                             : ABBA_RECORD))
+#define ABBA_IS_(T, other) __builtin_types_compatible_p(T, other)
+#define ABBA_BYTES_OF_(T, role)                                                               \
+    (sizeof(T) * sizeof(struct {                                                              \
+         _Static_assert(role == ABBA_SCRATCH ||                                               \
+                            !(ABBA_IS_(T, long double) || ABBA_IS_(T, long double _Complex)), \
+                        ABBA_REFUSAL_);                                                       \
+         char one;                                                                            \
+     }))
 #endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 

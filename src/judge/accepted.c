@@ -1,5 +1,7 @@
 #include "judge/accepted.h"
 
+#include "log/filter.h"
+
 #include <math.h>
 
 #define LINE "^(\"[^\"]+\"|\\S+)\\s+\\+?(\\d+(?:\\.\\d+)?) ?(%|x|×)(?:\\s+(?:#\\s*)?([^\\s#].*))?$"
@@ -91,8 +93,7 @@ static GPtrArray *lines_for(const Benchmark *benchmark, const GArray *lines) {
     GPtrArray *found = g_ptr_array_new();
     for (guint i = 0; i < lines->len; i++) {
         const char *glob = line_at(lines, i)->glob;
-        if (g_pattern_match_simple(glob, benchmark->name) ||
-            (benchmark->alias && g_pattern_match_simple(glob, benchmark->alias)))
+        if (glob_names(glob, benchmark->name, benchmark->alias))
             g_ptr_array_add(found, (void *)line_at(lines, i));
     }
     return found;

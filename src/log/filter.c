@@ -23,11 +23,17 @@ void filter_free(Filter *filter) {
     g_free(filter);
 }
 
+bool glob_names(const char *glob, const char *name, const char *alias) {
+    if (g_pattern_match_simple(glob, name) || (alias && g_pattern_match_simple(glob, alias)))
+        return true;
+    g_autofree char *bare = g_str_has_suffix(name, "/") ? g_strndup(name, strlen(name) - 1) : NULL;
+    return bare && g_pattern_match_simple(glob, bare);
+}
+
 static bool any_matches(Globs set, const char *name, const char *alias) {
     bool found = false;
     for (guint i = 0; set.globs && set.globs[i]; i++)
-        if (g_pattern_match_simple(set.globs[i], name) ||
-            (alias && g_pattern_match_simple(set.globs[i], alias)))
+        if (glob_names(set.globs[i], name, alias))
             found = set.matched[i] = true;
     return found;
 }

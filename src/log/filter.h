@@ -19,6 +19,9 @@ typedef struct {
 Filter *filter_new(char **wanted, char **excluded);
 void filter_free(Filter *filter);
 
+/* The slash that ends a name such as "in/a=-2/" may be left out. `alias` may be NULL. */
+bool glob_names(const char *glob, const char *name, const char *alias);
+
 /* `alias` may be NULL. A NULL benchmark is never taken. */
 bool filter_takes(const Filter *filter, const char *name, const char *alias);
 bool benchmark_matches(const Benchmark *benchmark, const Filter *filter);

@@ -77,6 +77,8 @@ static bool check_version(const Check *check, const Target *target, Worker *work
     if (answer->bounds_only ||
         ((version->flags & ABBA_COMPUTES_NOTHING) && (version->flags & ABBA_YARDSTICK)))
         g_string_append(passed, ", bounds only");
+    else if (*answer->unchecked)
+        g_string_append_printf(passed, ", but %s", answer->unchecked);
     if (answer->status == STATUS_SKIPPED)
         tell(check, OUTCOME_SKIPPED, name, answer->reason);
     else if (answer->status == STATUS_OK)
@@ -111,9 +113,18 @@ static bool check_shapes(const Check *check, const LiveSide *side, const Target 
     return true;
 }
 
+static const char *unchecked_in(const Record *record, const char *name) {
+    for (guint i = 0; i < record->warnings->len; i++) {
+        const Warning *warning = record->warnings->pdata[i];
+        if (g_str_equal(warning->kind, WARNING_UNCHECKED) && !g_strcmp0(warning->benchmark, name))
+            return warning->message;
+    }
+    return NULL;
+}
+
 /* Takes a case of the suite on from what its ordinary check came to. */
 static bool finish_case(const Check *check, const Target *target, const Case *item,
-                        const Benchmark *benchmark, GError **error) {
+                        const Benchmark *benchmark, const char *unchecked, GError **error) {
     const char *name = benchmark->name;
     g_autofree Job *job = new_job(check, target, JOB_SPECIALS, name);
     job_set_case(job, check->plan->suite, item);
@@ -132,15 +143,15 @@ static bool finish_case(const Check *check, const Target *target, const Case *it
     if (!reply)
         return false;
     const Answer *answer = &reply->answer;
-    g_autofree char *passed =
-        g_strdup_printf("also on %d draws of special values", answer->specials_checked);
+    g_autoptr(GString) passed = g_string_new(answer->status != STATUS_OK ? answer->reason : "");
+    if (answer->status == STATUS_OK && answer->specials_checked)
+        g_string_printf(passed, "also on %d draws of special values", answer->specials_checked);
+    if (unchecked)
+        g_string_append_printf(passed, "%sbut %s", passed->len ? ", " : "", unchecked);
     if (answer->status == STATUS_FAILED)
         tell_failed_job(check, name, job, answer);
     else
-        tell(check, OUTCOME_TIMED, name,
-             answer->status != STATUS_OK ? answer->reason
-             : answer->specials_checked  ? passed
-                                         : "");
+        tell(check, OUTCOME_TIMED, name, passed->str);
     return true;
 }
 
@@ -152,7 +163,8 @@ static bool check_suite(const Check *check, const LiveSide *side, GError **error
         const Target *target = &side->targets[i / plan.cases->len];
         const Case *item = plan.cases->pdata[i % plan.cases->len];
         g_autofree char *name = case_name(item, target->device);
-        if (!finish_case(check, target, item, side_find(stored_side(record), name), error))
+        if (!finish_case(check, target, item, side_find(stored_side(record), name),
+                         unchecked_in(record, name), error))
             return false;
     }
     return record;

@@ -137,6 +137,7 @@ bool buffers_create(Buffers *buffers, const abba_operator *op, abba_call *call,
             return answer_skip("needs %.0f MB of memory, which the system refused", megabytes);
         call->buffers[i] = in_place ? buffer->original : buffer->host;
         buffers->in_place |= in_place;
+        buffers->scratch |= buffer->declared->role == ABBA_SCRATCH;
         inputs |= (unsigned)is_read(buffer->declared) << i;
     }
     if (!inputs_fill(op, call, inputs))

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const abba_device *device; /* NULL: the CPU */
     int count;
-    bool in_place; /* some buffer is */
+    bool in_place, scratch; /* some buffer is */
     Buffer each[ABBA_MAX_BUFFERS];
 } Buffers;
 

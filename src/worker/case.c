@@ -102,6 +102,22 @@ static int64_t solve(const Reading *reading, int buffer, int index) {
     return low;
 }
 
+/* A size that rounds, such as "(n + 7) / 8", fits several values. */
+static bool imply_by_count(Reading *reading, int buffer, int index) {
+    const abba_parameter *parameter = &reading->op->parameters[index];
+    int64_t parameters[ABBA_MAX_PARAMETERS], value = solve(reading, buffer, index);
+    if (!imply(reading, buffer, index, value))
+        return false;
+    memcpy(parameters, reading->call->parameters, sizeof parameters);
+    parameters[index] = parameter_round_up(parameter, value + (value < INT64_MAX));
+    return (parameter->max && parameters[index] > parameter->max) ||
+           formula_read(reading->op, reading->op->buffers[buffer].size, parameters).value !=
+               reading->shapes[buffer].elements ||
+           answer_fail("%s fits both %s=%" PRId64 " and %s=%" PRId64 ", so the case must say which",
+                       reading->call->files[buffer], parameter->name, value, parameter->name,
+                       parameters[index]);
+}
+
 /* An array's axes give the factors of a size such as "m * k". A count gives one unknown. */
 static bool infer(Reading *reading, int buffer, bool by_count) {
     const char *size = reading->op->buffers[buffer].size;
@@ -114,8 +130,7 @@ static bool infer(Reading *reading, int buffer, bool by_count) {
         return true;
     if (by_count)
         return __builtin_popcount(unknown) != 1 ||
-               imply(reading, buffer, __builtin_ctz(unknown),
-                     solve(reading, buffer, __builtin_ctz(unknown)));
+               imply_by_count(reading, buffer, __builtin_ctz(unknown));
     for (int i = 0; formula.factor_count == shape->axis_count && i < shape->axis_count; i++)
         if (!imply(reading, buffer, formula.factors[i], shape->axes[i]))
             return false;
@@ -132,23 +147,37 @@ static bool read_sources(Reading *reading) {
             (call->files[i] &&
              !data_file_shape(call->files[i], &op->buffers[i], &reading->shapes[i])))
             return false;
-    /* One file's count may leave another's with one unknown. */
+    return true;
+}
+
+/* One file's count may leave another's with one unknown. */
+static bool infer_all(Reading *reading) {
+    int count = operator_buffer_count(reading->op);
     for (int i = 0; i < count * (1 + count); i++)
         if (!infer(reading, i % count, i >= count))
             return false;
     return true;
 }
 
-static bool read_parameters(Reading *reading) {
+/* Those that the case gives, or else the defaults of those that are still unknown. */
+static bool read_values(Reading *reading, bool defaults) {
     const abba_operator *op = reading->op;
     for (int i = 0; i < operator_parameter_count(op); i++) {
-        if (!reading->values[i] && !op->parameters[i].default_value)
+        if ((reading->known >> i & 1) ||
+            !(defaults ? op->parameters[i].default_value : reading->values[i]))
             continue;
         if (!parameter_parse(&op->parameters[i], reading->values[i], &reading->call->parameters[i]))
             return false;
         reading->known |= 1U << i;
     }
-    if (!read_sources(reading))
+    return true;
+}
+
+/* A file outranks a default, and a default may leave a file with one unknown. */
+static bool read_parameters(Reading *reading) {
+    const abba_operator *op = reading->op;
+    if (!read_values(reading, false) || !read_sources(reading) || !infer_all(reading) ||
+        !read_values(reading, true) || !infer_all(reading))
         return false;
     for (int i = 0; i < operator_parameter_count(op); i++)
         if (!(reading->known >> i & 1))

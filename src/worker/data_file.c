@@ -175,6 +175,14 @@ static bool read_values(const File *file, char *values, int64_t bytes) {
     return true;
 }
 
+static bool check_bools(const char *path, const uint8_t *values, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        if (values[i] > 1)
+            return answer_fail("%s has %d at element %" PRId64 ", but a bool is 0 or 1", path,
+                               values[i], i);
+    return true;
+}
+
 bool data_file_exists(const char *path) {
     File file;
     return close_file(&file, open_file(&file, path));
@@ -191,5 +199,6 @@ bool data_file_read(const char *path, const abba_buffer *declared, int64_t eleme
     return close_file(
         &file, open_file(&file, path) && read_shape(&file, declared, &shape) &&
                    (shape.elements == elements || answer_fail("%s has changed its size", path)) &&
-                   read_values(&file, values, elements * (int64_t)element_size(declared)));
+                   read_values(&file, values, elements * (int64_t)element_size(declared)) &&
+                   (declared->type != ABBA_BOOL || check_bools(path, values, elements)));
 }

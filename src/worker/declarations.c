@@ -47,12 +47,14 @@ static const char *parameter_fault(const abba_operator *op, int index) {
     return FIRST_BROKEN(rules);
 }
 
-/* Interface 1 let the values of its own types wrap around. */
+/* Interface 1 let the values of its own types wrap around. It had no .size. */
 static bool exceeds_type(const abba_buffer *own) {
     double low = -INFINITY, high = INFINITY;
     if (own->type == ABBA_F16)
         low = -(high = 65504);
-    else if (own->type > ABBA_U8 && !type_is_float(own->type))
+    else if (type_is_float(own->type) && types[own->type].part_size < sizeof(double))
+        low = -(high = 0x1.ffffffp127); /* all that rounds to a float */
+    else if ((own->type > ABBA_U8 || own->size) && !type_is_float(own->type))
         type_limits(own->type, &low, &high);
     return own->low < low || own->high > high || isinf(own->low) || isinf(own->high);
 }
@@ -61,6 +63,7 @@ static const char *buffer_fault(const abba_operator *op, const abba_buffer *own)
     if ((unsigned)own->type >= TYPE_COUNT)
         return ".type is no abba_type";
     bool record = own->type == ABBA_RECORD, tolerant = own->absolute || own->relative || own->ulps;
+    bool whole = !record && !type_is_float(own->type);
     bool shaped = own->pattern > ABBA_UNIFORM && own->pattern != ABBA_FILE_ONLY;
     const Rule rules[] = {
         {(unsigned)own->role > ABBA_SCRATCH, ".role is no abba_role"},
@@ -69,6 +72,9 @@ static const char *buffer_fault(const abba_operator *op, const abba_buffer *own)
         {!is_read(own) && (own->pattern || own->domain), ".pattern and .domain are for inputs"},
         {is_read(own) && !(own->low <= own->high), ".low is above .high"},
         {is_read(own) && exceeds_type(own), ".low or .high is beyond its type"},
+        {whole && own->size && own->low != floor(own->low), ".low of an integer is not whole"},
+        {whole && own->domain && !(own->domain & (ABBA_SIGNED_ZEROS | ABBA_EXTREMES)),
+         ".domain names only values that an integer cannot have"},
         {own->type == ABBA_BOOL && own->domain, "a bool has no .domain"},
         {record && own->record_bytes < 1, "a record needs .record_bytes"},
         {!record && own->record_bytes && (size_t)own->record_bytes != element_size(own),

@@ -3,6 +3,7 @@
 #include "worker/answer.h"
 #include "worker/case.h"
 #include "worker/jobs.h"
+#include "worker/outputs.h"
 #include "worker/special.h"
 #include "worker/values.h"
 #include "worker/verify.h"
@@ -108,7 +109,7 @@ static void show_input(const Trial *trial, const Draw *draw, int index, char *te
     append(text, TEXT_SIZE, "%s\n", at < parts ? ", ..." : "");
 }
 
-bool draw_check(const Job *job, const Library *library, Draw draw) {
+bool draw_check(const Job *job, const Library *library, Draw draw, Rigour *rigours) {
     static Job one;
     Answer *answer = &exchange->answer;
     one = *job;
@@ -126,8 +127,19 @@ bool draw_check(const Job *job, const Library *library, Draw draw) {
     for (int i = 0; right && job->kind == JOB_DRAW && i < trial.buffers.count; i++)
         if (is_read(&trial.op->buffers[i]))
             show_input(&trial, &draw, i, answer->inputs);
-    right = right && verify(&trial, DEPTH_THOROUGH, one.order_seed, ns) &&
-            (draw.values || verify(&trial, DEPTH_SAMPLE, ~one.order_seed, ns));
+    if (rigours)
+        memcpy(trial.rigours, rigours, sizeof trial.rigours);
+    if (draw.values)
+        right = right && verify(&trial, DEPTH_THOROUGH, one.order_seed, ns);
+    else
+        right = right && verify(&trial, DEPTH_EVERY_POISON, one.order_seed, ns) &&
+                verify(&trial, DEPTH_SAMPLE, ~one.order_seed, ns) &&
+                verify_on_used_scratch(&trial, one.order_seed);
+    if (right && rigours) {
+        memcpy(rigours, trial.rigours, sizeof trial.rigours);
+        *answer->unchecked = '\0';
+        outputs_note_unchecked(&trial);
+    }
     trial_close(&trial);
     tolerance_expect(0);
     return right;
@@ -136,7 +148,7 @@ bool draw_check(const Job *job, const Library *library, Draw draw) {
 void job_draw(const Job *job, const Library *libraries) {
     const abba_operator *op = case_operator(libraries, job->case_text);
     if (op && case_parse(op, job->case_text, &(abba_call){0}))
-        draw_check(job, libraries, job->draw);
+        draw_check(job, libraries, job->draw, NULL);
     else
         exchange->answer.status = STATUS_SKIPPED;
 }
@@ -155,7 +167,7 @@ void job_specials(const Job *job, const Library *libraries) {
         Draw draw = draw_ordinary(job->order_seed, turn);
         draw.threads = (uint32_t)job->sides[0].threads;
         draw.caches = 0;
-        if (!draw_special(&draw, job, libraries, turn) || !draw_check(job, libraries, draw))
+        if (!draw_special(&draw, job, libraries, turn) || !draw_check(job, libraries, draw, NULL))
             return;
         answer->specials_checked++;
     }

@@ -75,7 +75,7 @@ static void fill_floats(const Input input, int64_t begin, int64_t count) {
     double least = inward(input.type, input.low, ceil);
     double most = inward(input.type, nextafter(input.high, input.low), floor);
     for (int64_t i = begin; i < begin + count; i++) {
-        double value = input.low + (input.high - input.low) * unit(position(&input, i));
+        double value = part_way(input.low, input.high, unit(position(&input, i)));
         value = value > most ? most : value < least ? least : value;
         type_set_float(input.type, input.values, i, is_gap(&input, i) ? 0 : value);
     }
@@ -97,7 +97,8 @@ static void fill_parts(void *context, int64_t begin, int64_t count) {
     const Input *input = context;
     if (!type_is_float(input->type))
         fill_integers(*input, begin, count);
-    else if (input->type == ABBA_F32 && input->pattern <= ABBA_UNIFORM)
+    else if (input->type == ABBA_F32 && input->pattern <= ABBA_UNIFORM &&
+             !isinf((float)input->high - (float)input->low))
         fill_uniform_floats(*input, begin, count);
     else
         fill_floats(*input, begin, count);

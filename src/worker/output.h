@@ -6,8 +6,10 @@
 #include "worker/trial.h"
 
 enum { NO_POISON = -1 };
+/* The checked calls after which the marks of outputs, and of scratch, have all been used. */
+enum { POISON_TURNS = 3, SCRATCH_TURNS = 5 };
 
-typedef struct {
+typedef struct Output {
     Trial *trial;
     int index;
     const abba_buffer *declared;
@@ -57,9 +59,13 @@ static inline void output_weigh(const Output *output, int contract, Rigour found
         *rigour = found;
 }
 
-/* poison.c. The last two fail the job where poison is left: in an element that is known to be
- * wrong, or in any of a stretch of floats. */
-bool poison_spread(Output *output);
+/* poison.c. Only a call that can be repeated gets a NaN, since that may also be its result. */
+bool poison_spread(Output *output, int side, bool repeatable);
+bool poison_scratch(const Trial *trial);
+/* Whether that element is the same NaN after a call with other poison. */
+bool poison_is_result(Suspect suspect);
+/* These fail the job where poison is left: in an element that is known to be wrong, or in any of a
+ * stretch of floats. */
 bool poison_absent_at(const Output *output, int64_t element);
 bool poison_absent(const Output *output, int64_t first, int64_t count);
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PIECE = 2048, MOST_PARTS = 2 * PIECE, SCRATCH_MARK = 0xff };
+enum { PIECE = 2048, MOST_PARTS = 2 * PIECE };
 /* In steps of the reference. Without one, the first side's values must be kept: this many in all.
  */
 enum { THOROUGH_STEPS = 1 << 27, SAMPLE_STEPS = 1 << 15, MOST_KEPT = 1 << 22 };
@@ -274,19 +274,15 @@ void outputs_forget(Outputs *outputs) {
         outputs->each[i].kept_side = NO_SIDE;
 }
 
-bool outputs_poison(Outputs *outputs) {
+bool outputs_poison(Outputs *outputs, int side, bool repeatable) {
     Trial *trial = outputs->trial;
-    const Buffers *buffers = &trial->buffers;
-    for (int i = 0; i < buffers->count; i++) {
+    for (int i = 0; i < trial->buffers.count; i++)
         trial->contestants[0].call.lengths[i] = trial->contestants[1].call.lengths[i] = -1;
-        if (buffers->each[i].declared->role == ABBA_SCRATCH &&
-            !buffers_set(buffers, i, 0, buffers->each[i].bytes, SCRATCH_MARK))
-            return false;
-    }
     for (int i = 0; i < outputs->count; i++)
-        if (outputs->each[i].declared->role == ABBA_OUTPUT && !poison_spread(&outputs->each[i]))
+        if (outputs->each[i].declared->role == ABBA_OUTPUT &&
+            !poison_spread(&outputs->each[i], side, repeatable))
             return false;
-    return buffers_restore(buffers);
+    return poison_scratch(trial) && buffers_restore(&trial->buffers);
 }
 
 bool outputs_check(Outputs *outputs, const Contestant *contestant) {

@@ -12,7 +12,7 @@ void outputs_end(Outputs *outputs);
 
 /* One comes before the side's calls, and the other after. The first also spoils the scratch, and
  * restores what is changed in place. */
-bool outputs_poison(Outputs *outputs);
+bool outputs_poison(Outputs *outputs, int side, bool repeatable);
 bool outputs_check(Outputs *outputs, const Contestant *contestant);
 
 /* Adds to the answer how far off the side was in the check that it has just passed. */

@@ -21,6 +21,8 @@ void job_describe(const Job *job, const Library *libraries) {
 
 static bool examine(Trial *trial, const Job *job, double first_ns[2]) {
     uint64_t seed = job->order_seed;
+    /* Where calls are too long for a row, the rounds between them use every poison. */
+    trial->turn = job->thorough ? 0 : (unsigned)(seed >> 48);
     if (!job->thorough)
         return verify(trial, DEPTH_SAMPLE, seed, first_ns);
     if (!verify(trial, DEPTH_IN_A_ROW, seed, first_ns) ||

@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum { DEFAULT_LARGEST = 70, MOST_BYTES = 1 << 20, MOST_STEPS = 1 << 22, MOST_DRAWS = 1000 };
-enum { LEEWAY = 64 };
+enum { LEEWAY = 64, LEAST_SPAN = 64 };
 
 typedef struct {
     uint64_t seed, drawn;
@@ -22,9 +22,16 @@ static int64_t draw_below(Lots *lots, int64_t limit) {
     return (int64_t)(abba_random(lots->seed, lots->drawn++) % (uint64_t)limit);
 }
 
+/* The usual bound would leave it few values, or one. */
+static bool starts_high(const abba_parameter *parameter) {
+    return !parameter->largest_in_a_check && parameter->min > DEFAULT_LARGEST - LEAST_SPAN;
+}
+
 /* Tiny values, values next to a multiple of a vector's width, and any others. */
 static int64_t draw_value(Lots *lots, const abba_parameter *parameter) {
     int64_t most = parameter->largest_in_a_check ? parameter->largest_in_a_check : DEFAULT_LARGEST;
+    if (starts_high(parameter) && parameter->min < INT64_MAX - 2 * (int64_t)LEAST_SPAN)
+        most = parameter->min + LEAST_SPAN;
     if (parameter->max && most > parameter->max)
         most = parameter->max;
     if (most < parameter->min)
@@ -71,7 +78,7 @@ static void draw_real(Lots *lots, const abba_parameter *parameter, int64_t *valu
     char digits[NAME_SIZE];
     int64_t kind = draw_below(lots, 8);
     double share = (double)draw_below(lots, 1 << 20) / (1 << 20);
-    snprintf(digits, sizeof digits, "%.6g", kind < 2 ? (double)kind : low + (high - low) * share);
+    snprintf(digits, sizeof digits, "%.6g", kind < 2 ? (double)kind : part_way(low, high, share));
     double real = strtod(digits, NULL);
     if (real < low || real > high)
         snprintf(digits, sizeof digits, "%.17g", real = real < low ? low : high);
@@ -128,7 +135,7 @@ static bool can_draw(const abba_operator *op) {
 static bool draw_small_case(Lots *lots, const abba_operator *op, char *text) {
     bool constrained = false;
     for (int i = 0; i < operator_parameter_count(op); i++)
-        constrained |= is_constrained(&op->parameters[i]);
+        constrained |= is_constrained(&op->parameters[i]) || starts_high(&op->parameters[i]);
     for (int i = 0; i < MOST_DRAWS; i++) {
         abba_call call = {0};
         bool least = constrained && i >= MOST_DRAWS / 2;
@@ -147,6 +154,7 @@ void job_shapes(const Job *job, const Library *libraries) {
     const abba_operator *op = case_operator(libraries, job->case_text);
     Answer *answer = &exchange->answer;
     Job one = *job;
+    Rigour rigours[ABBA_MAX_BUFFERS] = {RIGOUR_NONE};
     if (!op || !can_draw(op))
         return;
     answer->bounds_only = !op->reference && !op->model && !op->verify;
@@ -156,7 +164,7 @@ void job_shapes(const Job *job, const Library *libraries) {
             Draw draw = draw_ordinary(~job->order_seed, i);
             if (special && !draw_special(&draw, &one, libraries, answer->specials_checked))
                 break;
-            if (draw_check(&one, libraries, draw))
+            if (draw_check(&one, libraries, draw, special ? NULL : rigours))
                 ++*(special ? &answer->specials_checked : &answer->shapes_checked);
             else if (!answer_is_skip(answer->status))
                 return;

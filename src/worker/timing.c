@@ -163,7 +163,7 @@ static void align_number(Trial *trial, Contestant *contestant, int64_t calls, Ou
 /* `ns` comes in as the side's last slice, and goes out as this one. */
 static bool time_slice(Trial *trial, Contestant *contestant, const Slicing *slicing, Turn turn,
                        Planter *planter, double *ns) {
-    if (turn.checked && !outputs_poison(turn.checked))
+    if (turn.checked && !outputs_poison(turn.checked, contestant->side, false))
         return false;
     trial_enter(trial, contestant);
     if (slicing->settle_ns > 0)
@@ -264,6 +264,7 @@ static bool time_checked_pair(Trial *trial, Slices *slices, uint64_t seed) {
     bool right =
         outputs_begin(&outputs, trial, false, lot) && time_pair(trial, slices, seed, &outputs);
     outputs_end(&outputs);
+    trial->turn++;
     return right;
 }
 

@@ -121,16 +121,22 @@ bool stretch_fail(const Stretch *stretch, int64_t part, const char *source, cons
                               allowed(stretch, part), advice);
 }
 
+/* A double would round a 64-bit integer by more than the gap. */
+static double gap_at(const Stretch *stretch, abba_type type, int64_t part) {
+    if (type_is_float(type))
+        return fabs(type_value(type, stretch->values, part) -
+                    type_value(type, stretch->wanted, part));
+    return (double)fabsl(type_exact(type, stretch->values, part) -
+                         type_exact(type, stretch->wanted, part));
+}
+
 OutputError stretch_error(const Stretch *stretch) {
     const abba_buffer *declared = &stretch->op->buffers[stretch->buffer];
     OutputError error = {.known = true};
     if (!memcmp(stretch->values, stretch->wanted, (size_t)stretch->count * element_size(declared)))
         return error;
     for (int64_t part = 0, end = stretch->count * element_parts(declared); part < end; part++)
-        error_add(&error,
-                  fabs(type_value(declared->type, stretch->values, part) -
-                       type_value(declared->type, stretch->wanted, part)),
-                  allowed(stretch, part));
+        error_add(&error, gap_at(stretch, declared->type, part), allowed(stretch, part));
     return error;
 }
 

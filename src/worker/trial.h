@@ -23,6 +23,12 @@ typedef struct {
     abba_call call;
 } Contract;
 
+/* An element that seems unwritten, but may be a NaN with the poison's bits. */
+typedef struct {
+    const struct Output *output; /* NULL: there is none */
+    int64_t element;
+} Suspect;
+
 typedef struct {
     Contestant contestants[2]; /* in a random order, so that no side owns a place in memory */
     const abba_operator *op;   /* the last side's, with room and alignment for both */
@@ -32,6 +38,11 @@ typedef struct {
     int count, contract_count;
     Rigour rigours[ABBA_MAX_BUFFERS];
     unsigned held;
+    unsigned turn;        /* of the checked calls, which chooses their poison */
+    unsigned writes_ones; /* the outputs, one bit each, that have had that NaN as a result */
+    Suspect suspect;
+    int latest;         /* the contestant that made the last untimed call... */
+    bool keeps_scratch; /* ...and whether it makes the next, on the scratch that it left */
     bool own_checks;
     bool checks_cheaply; /* a thorough check has been made, and more can be afforded */
     bool files_aside;    /* seeded values stand in for the inputs that come from files */

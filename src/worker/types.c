@@ -9,7 +9,7 @@ const Type types[TYPE_COUNT] = {
     [ABBA_F64] = {"f64", "<f8", 8, 53, -1022, false},
     [ABBA_C64] = {"c64", "<c8", 4, 24, -126, false},
     [ABBA_C128] = {"c128", "<c16", 8, 53, -1022, false},
-    [ABBA_I8] = {"i8", "|i1", 1, .is_signed = true},
+    [ABBA_I8] = {"i8", "|i1 |S1", 1, .is_signed = true},
     [ABBA_I16] = {"i16", "<i2", 2, .is_signed = true},
     [ABBA_I32] = {"i32", "<i4", 4, .is_signed = true},
     [ABBA_I64] = {"i64", "<i8", 8, .is_signed = true},

@@ -4,6 +4,7 @@
 #define WORKER_TYPES_H
 
 #include <abba.h>
+#include <math.h>
 #include <stdbool.h>
 
 enum { TYPE_COUNT = ABBA_RECORD + 1 };
@@ -49,6 +50,11 @@ void type_set_integer(abba_type type, void *values, int64_t part, uint64_t bits)
 
 /* The gap between the type's neighbouring values at this finite magnitude. */
 double type_ulp(abba_type type, double magnitude);
+
+/* That share of the way from one finite value to another, even if the gap overflows. */
+static inline double part_way(double low, double high, double share) {
+    return isinf(high - low) ? low * (1 - share) + high * share : low + (high - low) * share;
+}
 
 /* The least value of an integer type, and one more than the greatest. */
 void type_limits(abba_type type, double *low, double *high);

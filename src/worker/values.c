@@ -21,6 +21,7 @@ const char *choice_at(const char *choices, int64_t index, int *length) {
             return NULL;
         choices++;
     }
+    choices += strspn(choices, " ");
     *length = (int)strcspn(choices, ",");
     return choices;
 }
@@ -145,6 +146,10 @@ bool source_parse(const abba_buffer *declared, const char *text, abba_pattern *p
         return answer_fail("%s takes a file's name in straight double quotes, or one of %s; not %s",
                            name, PATTERNS, text);
     *pattern = (abba_pattern)(ABBA_UNIFORM + index);
+    if (*pattern == ABBA_SPARSE && declared->pattern != ABBA_SPARSE &&
+        (declared->low > 0 || declared->high < 0 || (declared->low < 0 && !declared->high)))
+        return answer_fail("%s cannot be sparse, since its range of %g to below %g has no 0", name,
+                           declared->low, declared->high);
     return declared->type != ABBA_RECORD || *pattern == ABBA_UNIFORM ||
            answer_fail("%s holds records, which cannot be %s", name, text);
 }

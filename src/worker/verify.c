@@ -15,22 +15,49 @@ enum { FEWEST_IN_A_ROW = 8, MOST_IN_A_ROW = 256, MOST_CHANGES = 64 };
 
 #define WITHOUT_FILES "on seeded values in place of the file's (see ABBA_FILE_ONLY)"
 
+static bool call_once(Trial *trial, Outputs *outputs, Contestant *contestant, bool inspect,
+                      double *ns) {
+    answer_enter(contestant->side);
+    trial->suspect.output = NULL;
+    if (!outputs_poison(outputs, contestant->side, true))
+        return false;
+    contestant->call.number = trial->call.number - 1;
+    trial_enter(trial, contestant);
+    return trial_call(trial, contestant, 1, NULL, 0, ns) && trial_leave(contestant) &&
+           (!inspect || trial_inspect_pool(trial, contestant)) &&
+           buffers_intact(&trial->buffers, inspect);
+}
+
+/* A comparison's mask, or a copy from a file, can be the very NaN that is the poison. Only another
+ * call, on other poison, tells that from an element that was never written. */
+static bool clear_suspect(Trial *trial, Outputs *outputs, Contestant *contestant) {
+    Suspect suspect = trial->suspect;
+    Answer failure = exchange->answer;
+    unsigned output = 1U << suspect.output->index;
+    exchange->answer.status = STATUS_OK;
+    *exchange->answer.reason = '\0';
+    trial->writes_ones |= output;
+    if (call_once(trial, outputs, contestant, false, &(double){0}) && poison_is_result(suspect))
+        return true;
+    trial->writes_ones &= ~output;
+    exchange->answer = failure;
+    return false;
+}
+
 /* The before side goes first, so that where there is no reference it is the one that is kept. */
 static bool call_each(Trial *trial, Outputs *outputs, bool inspect, double ns[2]) {
+    int first = trial->keeps_scratch ? trial->latest : trial->contestants[0].side != 0;
     for (int turn = 0; turn < trial->count; turn++) {
-        int i = turn ^ (trial->contestants[0].side != 0);
-        Contestant *contestant = &trial->contestants[i];
-        answer_enter(contestant->side);
-        if (!outputs_poison(outputs))
+        Contestant *contestant = &trial->contestants[trial->latest = turn ^ first];
+        if (!call_once(trial, outputs, contestant, inspect, &ns[trial->latest]))
             return false;
-        contestant->call.number = trial->call.number - 1;
-        trial_enter(trial, contestant);
-        if (!trial_call(trial, contestant, 1, NULL, 0, &ns[i]) || !trial_leave(contestant) ||
-            (inspect && !trial_inspect_pool(trial, contestant)) ||
-            !buffers_intact(&trial->buffers, inspect) || !outputs_check(outputs, contestant))
-            return false;
+        while (!outputs_check(outputs, contestant))
+            if (!trial->suspect.output || !clear_suspect(trial, outputs, contestant))
+                return false;
         outputs_note_error(outputs, contestant);
+        trial->keeps_scratch = false;
     }
+    trial->turn++;
     return true;
 }
 
@@ -55,6 +82,14 @@ static bool call_in_a_row(Trial *trial, Outputs *outputs, const double first_ns[
     return true;
 }
 
+static bool call_on_other_poison(Trial *trial, Outputs *outputs) {
+    double ns[2];
+    while (trial->turn < (trial->buffers.scratch ? SCRATCH_TURNS : POISON_TURNS))
+        if (!call_each(trial, outputs, false, ns))
+            return verify_explain("when its outputs or scratch held other values beforehand");
+    return true;
+}
+
 bool verify(Trial *trial, Depth depth, uint64_t seed, double ns[2]) {
     Outputs outputs;
     trial->call.number = (int64_t)(abba_random(seed, 0) >> 40);
@@ -63,7 +98,8 @@ bool verify(Trial *trial, Depth depth, uint64_t seed, double ns[2]) {
                  call_each(trial, &outputs, depth != DEPTH_SAMPLE, ns);
     trial->checks_cheaply |= depth == DEPTH_IN_A_ROW && cpu_now_ns() - start < CHEAP_CHECK_NS;
     right = right && (depth != DEPTH_IN_A_ROW || call_in_a_row(trial, &outputs, ns));
-    if (right && depth == DEPTH_IN_A_ROW)
+    right = right && (depth != DEPTH_EVERY_POISON || call_on_other_poison(trial, &outputs));
+    if (right && depth > DEPTH_THOROUGH)
         outputs_weigh_hooks(&outputs);
     outputs_end(&outputs);
     return right;
@@ -92,19 +128,38 @@ bool verify_on_before_inputs(Trial *trial, uint64_t seed) {
             verify_explain("on the before side's inputs (see --vary tolerance)"));
 }
 
+/* A result that is remembered in scratch lasts only if that is left alone. */
+static bool verify_changed(Trial *trial, Depth depth, uint64_t seed) {
+    double ns[2];
+    trial->keeps_scratch = trial->buffers.scratch;
+    bool right = verify(trial, depth, seed, ns), kept = trial->keeps_scratch;
+    trial->keeps_scratch = false;
+    return right || verify_explain(trial->files_aside ? WITHOUT_FILES
+                                   : kept ? "after its inputs changed, on the scratch that it left"
+                                          : "after its inputs changed");
+}
+
+bool verify_on_used_scratch(Trial *trial, uint64_t seed) {
+    if (!trial->buffers.scratch)
+        return true;
+    return feed_change(trial, feed_all(trial), seed) && trial_prepare_elsewhere(trial, seed) &&
+           verify_changed(trial, DEPTH_SAMPLE, seed);
+}
+
 /* A result that is remembered by a few values, or by a weak digest, misses a small change. So does
- * a sample of the output. */
+ * a sample of the output. The sides share their scratch, so they keep it by turns. */
 static bool change_inputs(Trial *trial, uint64_t seed) {
-    double start = cpu_now_ns(), ns[2];
+    double start = cpu_now_ns();
     uint64_t kinds = trial->checks_cheaply ? CHANGE_KINDS : CHANGE_STRETCH + 1;
-    for (uint64_t i = 0; i < MOST_CHANGES; i++) {
-        if (cpu_now_ns() - start > (i < kinds ? LONG_NS : BRIEF_NS))
+    uint64_t each = trial->buffers.scratch ? (uint64_t)trial->count : 1;
+    for (uint64_t i = 0; i < MOST_CHANGES * each; i++) {
+        if (i % each == 0 && cpu_now_ns() - start > (i / each < kinds ? LONG_NS : BRIEF_NS))
             break;
         uint64_t next = abba_random(seed, i);
-        Change change = (Change)(i % kinds);
+        Change change = (Change)(i / each % kinds);
         if (!feed_change_part(trial, change, next) ||
-            !verify(trial, change > CHANGE_STRETCH ? DEPTH_THOROUGH : DEPTH_SAMPLE, next, ns))
-            return verify_explain(trial->files_aside ? WITHOUT_FILES : "after its inputs changed");
+            !verify_changed(trial, change > CHANGE_STRETCH ? DEPTH_THOROUGH : DEPTH_SAMPLE, next))
+            return false;
     }
     return true;
 }

@@ -38,6 +38,10 @@ static void a_bad_declaration_names_its_field(void **state) {
         {"buffer 'x': .low is above .high", .buffer = {.low = 1}},
         {"beyond its type", .buffer = {.type = ABBA_I8, .high = 200}},
         {"beyond its type", .buffer = {.type = ABBA_F16, .high = 1e5}},
+        {"beyond its type", .buffer = {.type = ABBA_F32, .high = 1e39}},
+        {"beyond its type", .buffer = {.type = ABBA_U8, .high = 1000}},
+        {"is not whole", .buffer = {.type = ABBA_I32, .low = 0.2, .high = 0.8}},
+        {"an integer cannot have", .buffer = {.type = ABBA_I32, .domain = ABBA_NANS}},
         {"needs .record_bytes", .buffer = {.type = ABBA_RECORD}},
         {".type is no abba_type", .buffer = {.type = ABBA_RECORD + 1}},
         {"are for outputs", .buffer = {.ulps = 1}},
@@ -136,6 +140,24 @@ static void a_bad_file_is_named(void **state) {
     assert_contains(fault_of(case_parse(&matrix, "op a=\"absent\"", &call)), "cannot read absent");
 }
 
+static void a_file_outranks_a_default_but_is_not_guessed_from(void **state) {
+    (void)state;
+    abba_operator op = {"op",
+                        .parameters = {{"n", .default_value = "9"},
+                                       {"way", .choices = "Fast, exact", .default_value = "exact"}},
+                        .buffers = {{"a", .type = ABBA_BOOL, .size = "n"}}};
+    g_autofree char *text = g_strdup_printf("op a=\"%s\"", scratch_file("bools", "\1\1\2"));
+    abba_call call = {.buffers = {(char[3]){0}}};
+    assert_true(case_parse(&op, text, &call));
+    assert_int_equal(call.parameters[0], 3);
+    assert_int_equal(call.parameters[1], 1);
+    assert_contains(fault_of(inputs_fill(&op, &call, 1)), "has 2 at element 2");
+    op.buffers[0].size = "n / 8";
+    assert_contains(fault_of(case_parse(&op, text, &call)), "fits both n=24 and n=25");
+    op.parameters[0].multiple_of = 8;
+    assert_true(case_parse(&op, text, &call));
+}
+
 static void every_number_takes_every_pattern(void **state) {
     (void)state;
     enum { COUNT = 4000, LOW = 20, HIGH = 100 };
@@ -194,6 +216,24 @@ static void tolerances_end_where_they_say(void **state) {
     }
 }
 
+static void the_error_of_a_wide_integer_is_exact(void **state) {
+    (void)state;
+    abba_operator op = {.buffers = {{.type = ABBA_I64, .absolute = 12}}};
+    const int64_t pair[] = {INT64_MAX - 1003, INT64_MAX - 1000};
+    OutputError error = stretch_error(&(Stretch){&op, 0, 0, 1, (char *)pair, (char *)(pair + 1)});
+    assert_close(error.largest, 3, 0);
+    assert_close(error.share, 0.25, 0);
+}
+
+static void a_case_cannot_put_zeros_outside_a_range(void **state) {
+    (void)state;
+    const abba_operator op = {
+        "op", .buffers = {{"x", .low = 1, .high = 9, .size = "1"}, {"w", .high = 9, .size = "1"}}};
+    abba_call call = {0};
+    assert_contains(fault_of(case_parse(&op, "op x=sparse", &call)), "x cannot be sparse");
+    assert_true(case_parse(&op, "op w=sparse", &call));
+}
+
 static void halves_convert_exactly_and_round_to_even(void **state) {
     (void)state;
     assert_close(abba_from_f16((abba_f16){1}), 0x1p-24, 0);
@@ -216,8 +256,11 @@ int main(void) {
         cmocka_unit_test(parameters_have_kinds_and_constraints),
         cmocka_unit_test(a_file_gives_its_values_and_its_shape),
         cmocka_unit_test(a_bad_file_is_named),
+        cmocka_unit_test(a_file_outranks_a_default_but_is_not_guessed_from),
         cmocka_unit_test(every_number_takes_every_pattern),
         cmocka_unit_test(tolerances_end_where_they_say),
+        cmocka_unit_test(the_error_of_a_wide_integer_is_exact),
+        cmocka_unit_test(a_case_cannot_put_zeros_outside_a_range),
         cmocka_unit_test(halves_convert_exactly_and_round_to_even),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,6 +134,24 @@ static void a_bool_is_0_or_1(void **state) {
            0, "1 passed");
 }
 
+static void a_type_is_read_rightly_or_refused(void **state) {
+    (void)state;
+    scratch_file("project/type.c", "#include <abba.h>\n#include <limits.h>\n"
+                                   "#ifdef __cplusplus\n#include <complex>\n#endif\n"
+                                   "ABBA_KERNEL(op, (ABBA_IN(TYPE, x, 1))) {}\n"
+                                   "typedef char sign[ABBA_TYPE_OF_(char) == "
+                                   "(CHAR_MIN ? ABBA_I8 : ABBA_U8) ? 1 : -1];\n");
+    static const char *const flags[] = {"-DTYPE=char -fsigned-char", "-DTYPE=char -funsigned-char",
+                                        "'-DTYPE=long double'", "'-DTYPE=long double' -xc++",
+                                        "'-DTYPE=std::complex<int>' -xc++"};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        g_auto(Run) run = run_shell("cc -Iinclude -fsyntax-only %s '%s'", flags[i],
+                                    scratch_path("project/type.c"));
+        assert_status(run, i >= 2);
+        assert_contains(run.err, i >= 2 ? "abba takes no long double, and no complex" : "");
+    }
+}
+
 static void a_files_digest_is_logged_and_compared(void **state) {
     (void)state;
     scratch_file("project/data/My Text, 1", "abc");
@@ -165,6 +183,7 @@ int main(void) {
         cmocka_unit_test(either_interface_pairs_with_the_other),
         cmocka_unit_test(a_size_may_be_any_expression),
         cmocka_unit_test(a_bool_is_0_or_1),
+        cmocka_unit_test(a_type_is_read_rightly_or_refused),
         cmocka_unit_test(a_files_digest_is_logged_and_compared),
         cmocka_unit_test(mistakes_end_the_run_before_any_timing),
     };
