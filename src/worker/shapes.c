@@ -62,8 +62,8 @@ static int64_t draw_constrained(Lots *lots, const abba_parameter *parameter) {
     most = bound && bound < most ? bound : most;
     if (most <= least)
         return least;
-    int64_t steps = parameter->power_of_two ? ilogb((double)(most / least))
-                                            : (most - least) / parameter->multiple_of;
+    int64_t ratio = parameter->power_of_two ? most / least : 0;
+    int64_t steps = ratio ? ilogb((double)ratio) : (most - least) / parameter->multiple_of;
     int64_t step = draw_below(lots, bound || steps < FIRST_FEW ? steps + 1 : FIRST_FEW);
     step = draw_below(lots, 2) ? step : draw_below(lots, step + 1);
     return parameter->power_of_two ? least << step : least + step * parameter->multiple_of;
