@@ -84,9 +84,11 @@ static bool call_in_a_row(Trial *trial, Outputs *outputs, const double first_ns[
 
 static bool call_on_other_poison(Trial *trial, Outputs *outputs) {
     double ns[2];
-    while (trial->turn < (trial->buffers.scratch ? SCRATCH_TURNS : POISON_TURNS))
+    while (trial->turn < (trial->buffers.scratch ? SCRATCH_TURNS : POISON_TURNS)) {
+        trial->call.number++;
         if (!call_each(trial, outputs, false, ns))
-            return verify_explain("when its outputs or scratch held other values beforehand");
+            return verify_explain("on a later call, with other poison");
+    }
     return true;
 }
 
