@@ -101,7 +101,8 @@ static const Flag flags[] = {
     FLAG("filter", LIST, "GLOB", "Only the names that match (repeatable)"),
     FLAG("exclude", LIST, "GLOB", "Leave out the names that match (repeatable)", .with = "filter"),
     FLAG("margin", PERCENT, "PERCENT", "The change that matters (default 2)"),
-    FLAG("strict", SWITCH, NULL, "Also exit 1 for an inconclusive or removed case"),
+    FLAG("strict", SWITCH, NULL,
+         "Also exit 1 for an inconclusive or removed case, or an absent GPU"),
     FLAG("vary", LIST, "KEY", "This configuration key, or `tolerance`, may differ (repeatable)"),
 };
 

@@ -2,6 +2,7 @@
 
 #include "cli/lineup.h"
 #include "cli/sides.h"
+#include "measure/explain/binary.h"
 #include "report/write/escape.h"
 
 #include <errno.h>
@@ -68,7 +69,7 @@ static GString *begin_command(const char *suite) {
 
 void follow_up(Invocation *call, const Comparison *comparison, const Timing *timing) {
     const Result *result = slowest(comparison);
-    if (!result)
+    if (!result || !binary_check_support(NULL))
         return;
     GString *command = begin_command(timing ? NULL : call->operands[0]);
     copy_flags(command, call, timing ? "warmup input shell no-shell ignore-failure" : SIDES_FLAGS);
@@ -98,7 +99,7 @@ void follow_up_commits(Invocation *call, const Timeline *timeline, const char *s
                 series = each, worst = finding;
         }
     }
-    if (!worst || g_strcmp0(flag_text(call, "device"), "gpu") == 0)
+    if (!worst || g_strcmp0(flag_text(call, "device"), "gpu") == 0 || !binary_check_support(NULL))
         return;
     GString *command = begin_command(suite);
     add_flag(command, "before", series_point(series, worst->from)->revision->label, false);

@@ -12,6 +12,7 @@ Ruling gate_ruling(const Gate *gate) {
         {gate->incomparable, {EXIT_NOT_COMPARABLE, "the configurations differ", true}},
         {gate->slower, {EXIT_SLOWER, "a case is slower", true}},
         {gate->unproven, {EXIT_SLOWER, "--strict allows no inconclusive or removed case", true}},
+        {gate->no_device, {EXIT_SLOWER, "--strict allows no absent device", false}},
         {gate->interrupted, {EXIT_INTERRUPTED, "the run was interrupted", false}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
@@ -44,6 +45,7 @@ void gate_comparison(Gate *gate, const void *subject) {
         comparison->paired && warnings_have(comparison->warnings, WARNING_INTERRUPTED);
     gate->shard_missing =
         comparison->paired && warnings_have(comparison->warnings, WARNING_MISSING);
+    gate->no_device = gate->strict && warnings_have(comparison->warnings, WARNING_NO_DEVICE);
     gate->incomparable = !comparison->comparable;
     for (guint i = 0; i < total; i++) {
         const Result *result = &g_array_index(comparison->results, Result, i);

@@ -13,7 +13,7 @@ typedef struct {
     bool strict;         /* --strict was given */
     const char *fault;   /* why it could not do its job, or NULL */
     const char *nothing; /* why it has nothing to compare, or NULL */
-    bool failed, shard_missing, incomparable, slower, unproven, interrupted;
+    bool failed, shard_missing, incomparable, slower, unproven, no_device, interrupted;
 } Gate;
 
 typedef struct {

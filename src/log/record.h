@@ -101,6 +101,7 @@ typedef struct {
 #define WARNING_IMPLAUSIBLE "implausible"
 #define WARNING_INTERRUPTED "interrupted"
 #define WARNING_MISSING "missing"
+#define WARNING_NO_DEVICE "no-device"
 #define WARNING_NOISY "noisy"
 #define WARNING_NO_REPLAY "no-replay"
 #define WARNING_ONLY_NEW "only-new"

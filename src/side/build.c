@@ -103,7 +103,15 @@ static bool is_plain(const char *name) {
     return !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-")];
 }
 
+static bool check_architectures(char **variables, GError **error) {
+    const char *given = g_environ_getenv(variables, "CUDA_ARCHS") ?: g_getenv("CUDA_ARCHS") ?: "";
+    return g_regex_match_simple("^\\s*(\\d{2,3}[a-z]?(\\s+|$))*$", given, G_REGEX_RAW, 0) ||
+           fail(error, "CUDA_ARCHS takes numbers with spaces between, as '80 90'; not '%s'", given);
+}
+
 bool build_tree(Build *build, const char *directory, const KernelRequest *request, GError **error) {
+    if (g_str_equal(request->device, "gpu") && !check_architectures(request->variables, error))
+        return false;
     bool in_part = request->operators && (!request->isa || is_plain(request->isa));
     for (char **name = request->operators; in_part && *name; name++)
         in_part = is_plain(*name);
@@ -205,6 +213,8 @@ bool build_file(Build *build, const char *path, const char *root, const char *ho
         if (!g_regex_match_simple(known, *given, G_REGEX_RAW, 0))
             return fail(error, "one file is built with %s and LDLIBS, not %s",
                         cuda ? "NVCC, NVCCFLAGS, CUDA_ARCHS" : "CC, CXX, CFLAGS", *given);
+    if (cuda && !check_architectures(variables, error))
+        return false;
     g_autofree char *source = g_canonicalize_filename(path, NULL);
     g_autofree char *recorded = NULL;
     g_autofree char *start = cuda ? start_for_gpu(home, variables, &recorded)

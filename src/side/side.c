@@ -349,7 +349,54 @@ static void describe_stored(const Side *stored, Side *side) {
         side_set(side, "note", side_get(stored, "note"));
 }
 
+static bool runs_on_gpu(const Catalog *catalog, const CatalogVersion *like) {
+    for (guint i = 0; i < catalog->versions->len; i++) {
+        const CatalogVersion *version = &g_array_index(catalog->versions, CatalogVersion, i);
+        if (g_str_equal(version->device, "gpu") && g_str_equal(version->op, like->op) &&
+            g_str_equal(version->name, like->name))
+            return true;
+    }
+    return false;
+}
+
+static void warn_of_host_versions(const LiveSide *live, const Catalog *catalog,
+                                  GPtrArray *warnings) {
+    g_autoptr(GPtrArray) names = names_new();
+    for (guint i = 0; i < catalog->versions->len; i++) {
+        const CatalogVersion *version = &g_array_index(catalog->versions, CatalogVersion, i);
+        g_autofree char *name = g_strconcat(version->op, "@", version->name, NULL);
+        if (!runs_on_gpu(catalog, version))
+            names_add(names, name);
+    }
+    g_autofree char *list = names_join(names);
+    if (names->len)
+        warnings_add(warnings, "not-on-gpu", NULL,
+                     "%s has versions for the CPU, which were not run: %s. One for the GPU says "
+                     "`.device = &abba_gpu`, in a file that includes <abba_cuda.h>",
+                     live->source, list);
+}
+
+void live_side_warn_of_gpu(const LiveSide *live, GPtrArray *warnings) {
+    for (int i = 0; live->kind == SIDE_MODULES && i < live->target_count; i++) {
+        const Target *target = &live->targets[i];
+        if (!g_str_equal(target->device, "gpu"))
+            continue;
+        if (live->target_count == 1 && g_str_has_suffix(live->source, ".cu"))
+            warn_of_host_versions(live, target->catalog, warnings);
+        if (live->target_count > 1 && target_absent(target) &&
+            !warnings_have(warnings, WARNING_NO_DEVICE))
+            warnings_add(warnings, WARNING_NO_DEVICE, NULL,
+                         "the gpu was asked for, and nothing ran on it: %s", target_absent(target));
+        if (!target_absent(target) && g_getenv("ABBA_NO_SLACK") &&
+            !warnings_have(warnings, "no-slack"))
+            warnings_add(warnings, "no-slack", NULL,
+                         "ABBA_NO_SLACK is set, so overruns of the GPU's buffers go unchecked "
+                         "unless compute-sanitizer is watching");
+    }
+}
+
 void live_side_warn(const LiveSide *live, const char *label, GPtrArray *warnings) {
+    live_side_warn_of_gpu(live, warnings);
     if (live->origin.stand_in)
         warnings_add(
             warnings, "stand-in", NULL,

@@ -66,6 +66,8 @@ void live_side_describe(const LiveSide *live, Side *side);
 
 /* Warns where the code that it runs is not quite the code that it names. `label` may be NULL. */
 void live_side_warn(const LiveSide *live, const char *label, GPtrArray *warnings);
+/* The part of that which says what is not run, or not checked, on the GPU. */
+void live_side_warn_of_gpu(const LiveSide *live, GPtrArray *warnings);
 
 /* Its trees, which for the working tree are stored now. Empty for a file, or without git. */
 Trees live_side_trees(const LiveSide *live);

@@ -13,6 +13,8 @@
 
 enum { DEFAULT_LARGEST = 70, MOST_BYTES = 1 << 20, MOST_STEPS = 1 << 22, MOST_DRAWS = 1000 };
 enum { LEEWAY = 64, LEAST_SPAN = 64 };
+/* Several blocks of 1024 threads. */
+enum { LARGEST_ON_A_DEVICE = 5000 };
 
 typedef struct {
     uint64_t seed, drawn;
@@ -149,6 +151,22 @@ static bool draw_small_case(Lots *lots, const abba_operator *op, char *text) {
     return answer_skip("no small random shape is valid for %s; check it on a suite", op->name);
 }
 
+/* An operator's only size, if it states no bound, is given one that fills several blocks. */
+static abba_operator widened(const abba_operator *op) {
+    abba_operator wide = *op;
+    abba_parameter *size = NULL;
+    for (int i = 0; i < operator_parameter_count(op); i++) {
+        if (op->parameters[i].kind != ABBA_INTEGER || op->parameters[i].choices)
+            continue;
+        if (size)
+            return *op;
+        size = &wide.parameters[i];
+    }
+    if (size && !size->largest_in_a_check && size->min < LARGEST_ON_A_DEVICE - LEAST_SPAN)
+        size->largest_in_a_check = LARGEST_ON_A_DEVICE;
+    return wide;
+}
+
 /* Special values come after every shape has passed without, so that the plainer fault shows. */
 void job_shapes(const Job *job, const Library *libraries) {
     const abba_operator *op = case_operator(libraries, job->case_text);
@@ -158,9 +176,11 @@ void job_shapes(const Job *job, const Library *libraries) {
     if (!op || !can_draw(op))
         return;
     answer->bounds_only = !op->reference && !op->model && !op->verify;
+    const abba_operator in_turn[2] = {*op, strcmp(job->device, "cpu") != 0 ? widened(op) : *op};
     for (int special = 0; special <= (answer->shapes_checked > 0); special++) {
         Lots lots = {.seed = job->order_seed};
-        for (int i = 0; i < job->shapes && draw_small_case(&lots, op, one.case_text); i++) {
+        for (int i = 0; i < job->shapes && draw_small_case(&lots, &in_turn[i % 2], one.case_text);
+             i++) {
             Draw draw = draw_ordinary(~job->order_seed, i);
             if (special && !draw_special(&draw, &one, libraries, answer->specials_checked))
                 break;

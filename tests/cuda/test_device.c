@@ -174,6 +174,20 @@ static void one_report_shows_both_devices(void **state) {
     assert_number(&run, "/results/1/after/median_ns", 100000);
 }
 
+static void strict_refuses_an_absent_device(void **state) {
+    (void)state;
+    g_setenv("FAKE_DEVICE_ABSENT", "1", TRUE);
+    /* The margin makes the CPU's case the same. */
+    g_auto(Run) plain =
+        perf("reverse n=100\n", "reverse", "reverse", "--device cpu,gpu --margin 90");
+    g_auto(Run) strict =
+        perf("reverse n=100\n", "reverse", "reverse", "--device cpu,gpu --margin 90 --strict");
+    g_unsetenv("FAKE_DEVICE_ABSENT");
+    assert_status(plain, 0);
+    assert_field(&plain, "/warnings", "nothing ran on it: the fake device is unplugged");
+    assert_status(strict, 1);
+}
+
 static void without_nvcc_gpu_cases_are_skipped(void **state) {
     (void)state;
     g_auto(Run) run = run_shell("NVCC=no-such-nvcc $ABBA perf %s --device gpu --before @cublas",
@@ -202,6 +216,7 @@ int main(void) {
         cmocka_unit_test(under_a_sanitizer_buffers_have_no_slack),
         cmocka_unit_test(builds_are_for_the_gpus_that_are_here),
         cmocka_unit_test(one_report_shows_both_devices),
+        cmocka_unit_test(strict_refuses_an_absent_device),
         cmocka_unit_test(without_nvcc_gpu_cases_are_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

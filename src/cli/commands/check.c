@@ -89,6 +89,23 @@ static bool take_values(const char *text, Check *check, GError **error) {
     return true;
 }
 
+static void warn_of_gpu(const LiveSide *side) {
+    g_autoptr(Record) record = record_new();
+    live_side_warn_of_gpu(side, record->warnings);
+    for (guint i = 0; i < record->warnings->len; i++)
+        notice("warning: %s", ((const Warning *)record->warnings->pdata[i])->message);
+}
+
+static bool fail_for_nothing(const Tally *tally, const Live *live, GError **error) {
+    if (tally->counts[OUTCOME_SKIPPED])
+        return fail(error, "nothing was checked: all was skipped, for the reasons above");
+    return fail(error, "nothing was checked: the side has no version for the %s%s",
+                live->request.devices ?: "cpu",
+                first_given(tally->call, "filter version isa")
+                    ? " that --filter, --version and --isa leave"
+                    : "");
+}
+
 static bool check_main(Invocation *call, GError **error) {
     if (flag_text(call, "replay"))
         ignore_flags(call, "shapes threads seed", "the draw says all that");
@@ -111,13 +128,15 @@ static bool check_main(Invocation *call, GError **error) {
     wanted.isa = live.request.isa;
     if (!side || !check_side(&wanted, side, error))
         return false;
+    warn_of_gpu(side);
     const guint *counts = tally.counts;
     if (!wanted.replay)
         printf("seed %" G_GUINT64_FORMAT "\n", live.plan.seed);
     printf("check: %u passed, %u failed, %u skipped\n", counts[OUTCOME_TIMED],
            counts[OUTCOME_FAILED], counts[OUTCOME_SKIPPED]);
     call->status = gate_ruling(&(Gate){.failed = counts[OUTCOME_FAILED]}).status;
-    return counts[OUTCOME_TIMED] || counts[OUTCOME_FAILED] || fail(error, "nothing was checked");
+    return counts[OUTCOME_TIMED] || counts[OUTCOME_FAILED] ||
+           fail_for_nothing(&tally, &live, error);
 }
 
 COMMAND(check, "check kernels against their references", "[SUITE]", 0, 1,

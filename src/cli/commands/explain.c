@@ -54,6 +54,11 @@ static bool explain_main(Invocation *call, GError **error) {
         return false;
     if (after->kind == SIDE_PYTHON)
         return fail(error, "explain names native functions, and these sides are Python benchmarks");
+    if (strstr(live.request.devices ?: "", "gpu") && live.plan.cases && live.plan.cases->len) {
+        g_autofree char *name = case_name(live.plan.cases->pdata[0], "gpu");
+        return fail(error, "explain samples the CPU, and %s runs on the GPU; try Nsight Compute",
+                    name);
+    }
     shorten_verdicts(&live.plan, after->kind);
     live.plan.profiler = profiler;
     catch_interrupts();

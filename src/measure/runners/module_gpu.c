@@ -42,6 +42,14 @@ void gpu_rounds_add(GpuRounds *rounds, const Answer *answer) {
         }
 }
 
+static void add_launch(GString *list, const char *label, double ns) {
+    g_string_append_printf(list, "%s%s ", list->len ? ", " : "", label);
+    if (ns < 999.5e3)
+        g_string_append_printf(list, "%.3g µs", ns / 1e3);
+    else
+        g_string_append_printf(list, "%.2f ms", ns / 1e6);
+}
+
 void gpu_rounds_warn(const GpuRounds *rounds, const char *name, const char *const labels[2],
                      GPtrArray *warnings) {
     g_autofree char *names = name_throttles(rounds->reasons);
@@ -63,8 +71,7 @@ void gpu_rounds_warn(const GpuRounds *rounds, const char *name, const char *cons
     g_autoptr(GString) bound = g_string_new(NULL);
     for (int side = 0; side < 2 && labels[side]; side++)
         if (2 * rounds->launch_bound[side] > rounds->rounds)
-            g_string_append_printf(bound, "%s%s %.3g µs", bound->len ? ", " : "", labels[side],
-                                   rounds->launch_ns[side] / rounds->launch_bound[side] / 1e3);
+            add_launch(bound, labels[side], rounds->launch_ns[side] / rounds->launch_bound[side]);
     if (bound->len)
         warnings_add(warnings, "launch-bound", name,
                      "the host takes longer to launch a call (%s) than the GPU to run it, and only "
