@@ -39,6 +39,12 @@ check-cuda-device: TEST_ENVIRONMENT += FAKE_MODULE=$(abspath $(SHIM_OUT)/fake.so
 check-cuda-clock: $(SHIM_OUT)/clocked.so $(SHIM_OUT)/libnvidia-ml.so.1
 check-cuda-clock: TEST_ENVIRONMENT += SHIM_FOLDER=$(abspath $(SHIM_OUT))
 
+.PHONY: check-on-shim
+check-on-shim: $(TOOL) $(SHIM_OUT)/libshim.so ## check your own .cu file with no GPU: FILE=blur.cu
+	$(if $(FILE),,$(error name the file: make check-on-shim FILE=blur.cu))
+	$(Q)NVCC=$(abspath tests/cuda/shim/nvcc) SHIM_LIBRARY=$(SHIM_PATH) \
+	  $(ABBA) check --side $(call quote,$(FILE))
+
 tidy/tests/cuda/shim/%.cc: TIDY_FLAGS = $(SHIM_CPPFLAGS)
 
 # The faulty launches again, for a real GPU.
