@@ -31,4 +31,7 @@ $(foreach test,$(TEST_SOURCES:.c=),\
 
 include $(sort $(wildcard tests/*/build.mk))
 
+# `make check ROOMS='log report'` runs only those rooms' checks.
+CHECKS := $(if $(ROOMS),$(filter $(foreach room,$(ROOMS),check-$(room) check-$(room)-%),$(CHECKS)),$(CHECKS))
+
 include tests/tally.mk
