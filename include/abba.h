@@ -36,7 +36,7 @@ typedef struct abba_parameter {
     int64_t min, max;          /* max 0: no upper limit */
     const char *choices;       /* "a,b,c": the value is the position of the chosen name */
     const char *default_value; /* as a suite would write it, unquoted; NULL: a case must give one */
-    int64_t largest_in_a_check; /* bounds the random shapes of `abba check`; 0: 70 */
+    int64_t largest_in_a_check; /* bounds the random shapes of `abba check`; 0: usually 70 */
     int64_t multiple_of;
     int power_of_two;
     double low, high; /* a real's limits; both 0: none, and `abba check` draws from -2 to 2 */
