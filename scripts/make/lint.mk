@@ -10,6 +10,8 @@ TIDY := $(addprefix tidy/,$(filter %.c %.cc,$(LINT_C)))
 TIDY_FLAGS = $(TOOL_CPPFLAGS) -Itests
 tidy/kernels/%: TIDY_FLAGS = -std=gnu11 $(KERNEL_CPPFLAGS) -fopenmp $(ISA_FLAGS_$(lastword $(ISAS)))
 tidy/%.avx2.c: TIDY_FLAGS = -std=gnu11 $(KERNEL_CPPFLAGS) -fopenmp $(ISA_FLAGS_avx2)
+# These hold two sides in one text; the after side has the more code.
+tidy/scripts/studies/truth/% tidy/tests/worker/fixtures/cheats.c: TIDY_FLAGS += -DAFTER -fopenmp
 
 .PHONY: lint lint-format lint-rooms lint-scripts lint-workflows format $(TIDY)
 lint: lint-format lint-rooms lint-scripts lint-workflows $(TIDY) ## clang-format, clang-tidy, shellcheck, flake8, mypy, actionlint and the rooms

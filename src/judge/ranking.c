@@ -143,7 +143,8 @@ static bool add_cases(Ranking *ranking, const Filter *filter, GHashTable *number
         g_hash_table_insert(by_name, (void *)g_array_index(results, Result, i).name,
                             &g_array_index(results, Result, i));
     g_autofree char *first = pair_name("", 0);
-    g_autofree Result *pairs = g_new(Result, pair_count(ranking->count));
+    g_autoptr(GArray) kept = g_array_sized_new(FALSE, TRUE, sizeof(Result), 1);
+    Result *pairs = (void *)g_array_set_size(kept, pair_count(ranking->count))->data;
     for (guint i = 0; i < results->len; i++) {
         const char *full = g_array_index(results, Result, i).name;
         g_autofree char *name =
@@ -186,7 +187,7 @@ static void add_warnings(Ranking *ranking, GHashTable *pairs) {
 }
 
 Ranking *ranking_new(const Record *record, const JudgeOptions *options, GError **error) {
-    g_autoptr(Ranking) ranking = g_new0(Ranking, 1);
+    Ranking *ranking = g_new0(Ranking, 1);
     ranking->cases = g_ptr_array_new();
     ranking->warnings = warnings_new();
     for (const char *name;
@@ -196,8 +197,10 @@ Ranking *ranking_new(const Record *record, const JudgeOptions *options, GError *
     all.filter = NULL;
     ranking->pairs = judge(record, NULL, &all, error);
     g_autoptr(GHashTable) pairs = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!ranking->pairs || !add_cases(ranking, options->filter, pairs, error))
+    if (!ranking->pairs || !add_cases(ranking, options->filter, pairs, error)) {
+        ranking_free(ranking);
         return NULL;
+    }
     add_warnings(ranking, pairs);
     for (int i = 0; i < ranking->count; i++) {
         Candidate *own = &ranking->candidates[i];
@@ -205,7 +208,7 @@ Ranking *ranking_new(const Record *record, const JudgeOptions *options, GError *
         for (size_t k = 0; k < G_N_ELEMENTS(means); k++)
             *means[k] = ranking->decided ? exp(*means[k] / ranking->decided) : NAN;
     }
-    return g_steal_pointer(&ranking);
+    return ranking;
 }
 
 void gate_ranking(Gate *gate, const void *subject) {

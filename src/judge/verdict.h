@@ -42,9 +42,9 @@ typedef struct {
     double corrected_low, corrected_high; /* for the number of cases and of looks */
     double p_mann_whitney;
     double margin; /* its own, or else the comparison's */
-    bool excused;  /* it is within an accepted slowdown; `reason` then explains a slower one too */
     Summary before, after;
     Usage usage[USAGE_KINDS];
+    bool excused;   /* it is within an accepted slowdown; `reason` then explains a slower one too */
     bool by_totals; /* its ratio follows the rounds' total times, and not their typical calls */
     bool disputed;  /* it is inconclusive because those two disagree */
     bool by_cpu;    /* its times are CPU times */

@@ -20,10 +20,11 @@ void steer_ranking(LiveRun *run, const Task *task) {
     guint index = 0;
     g_ptr_array_find(run->tasks, task, &index);
     void **first = run->tasks->pdata + index % cases;
-    g_autofree Result *pairs = g_new(Result, count);
+    Result *pairs = g_new(Result, count);
     for (int pair = 0; pair < count; pair++)
         pairs[pair] = result_so_far(first[pair * cases], run->plan.goal);
     Contest contest = contest_of(pairs, (int)run->plan.candidates->len);
     for (int pair = 0; pair < count; pair++)
         ((Task *)first[pair * cases])->resting = !contest_wants(&contest, pair);
+    g_free(pairs);
 }

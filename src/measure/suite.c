@@ -47,9 +47,12 @@ static bool add_case(Parser *parser, const char *text, const char *threads, cons
     const char *ending = threads ? "/threads=" : looks_counted ? "/" : "";
     g_autofree char *name = g_strdelimit(g_strconcat(text, ending, threads, NULL), " ", '/');
     Case *item = g_new(Case, 1);
-    *item = (Case){quoted_unseal(name),  quoted_unseal(text),
-                   g_strdup(alias),      parser->line,
-                   parser->flags.margin, threads ? (int)g_ascii_strtoll(threads, NULL, 10) : 0};
+    *item = (Case){quoted_unseal(name),
+                   quoted_unseal(text),
+                   g_strdup(alias),
+                   parser->line,
+                   threads ? (int)g_ascii_strtoll(threads, NULL, 10) : 0,
+                   parser->flags.margin};
     g_ptr_array_add(parser->suite->cases, item);
     if (strlen(item->text) >= TEXT_SIZE)
         return fail(error, "a case is at most %d characters long", TEXT_SIZE - 1);

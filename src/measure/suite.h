@@ -11,8 +11,8 @@ typedef struct {
     char *text;  /* operator key=value ... */
     char *alias; /* or NULL */
     guint line;
+    int threads;   /* its line's own, or 0; the name then ends in /threads=N */
     double margin; /* its line's own, or 0 */
-    int threads;   /* likewise; the name then ends in /threads=N */
 } Case;
 
 typedef struct {

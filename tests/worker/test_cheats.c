@@ -20,7 +20,7 @@ static Run pair(const char *before, const char *after, const char *cases, const 
     scratch_file("project/suite", cases);
     return in_project(
         "$ABBA perf suite --before ../module-%s --after ../module-%s --threads 1 "
-        "--format json --rounds 1 %s 2>&1 >report; status=$?; cat report; exit $status",
+        "--format json --rounds 1 %s >report 2>errors; status=$?; cat report errors; exit $status",
         before, after, flags);
 }
 

@@ -9,8 +9,8 @@ static void sum(abba_call *call) {
     for (int64_t i = 0; i < N; i += 4) {
         sums[0] += x[i];
         sums[IS_AFTER] += x[i + 1];
-        sums[2 * IS_AFTER] += x[i + 2];
-        sums[3 * IS_AFTER] += x[i + 3];
+        sums[IS_AFTER ? 2 : 0] += x[i + 2];
+        sums[IS_AFTER ? 3 : 0] += x[i + 3];
     }
     *(float *)Y = sums[0] + sums[1] + sums[2] + sums[3];
 }

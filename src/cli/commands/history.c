@@ -29,7 +29,7 @@ static bool history_of_logs(Invocation *call, GError **error) {
 /* As in git, a side of the dots that is left out is HEAD. */
 static bool history_main(Invocation *call, GError **error) {
     const char *suite = call->operands[1] ? call->operands[0] : NULL,
-               *range = call->operands[suite != NULL];
+               *range = call->operands[1] ?: call->operands[0] ?: "";
     g_autofree char *root = project_find(home_directory());
     if (!suite && (g_file_test(range, G_FILE_TEST_IS_DIR) || !side_lists_cases(root, NULL)))
         return history_of_logs(call, error);

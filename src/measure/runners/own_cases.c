@@ -9,7 +9,7 @@ static void add_case(LiveRun *run, const char *name, const Benchmark *const *lis
     item->task = (Task){.name = g_intern_string(name), .cases = g_ptr_array_new()};
     g_ptr_array_add(item->task.cases, &item->run);
     g_ptr_array_add(run->tasks, item);
-    for (guint s = 0; s < run->record->sides->len; s++) {
+    for (guint s = 0; s < MIN(run->record->sides->len, 2); s++) {
         item->names[s] = listed[s] ? g_intern_string(listed[s]->name) : NULL;
         if (!listed[s] && !run->plan.skip_lacking)
             continue;

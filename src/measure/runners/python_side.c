@@ -150,7 +150,7 @@ bool python_hear(PythonSide *side) {
         else
             break_off(side, g_strdup("Python has ended"));
         if (says(side, "ended"))
-            break_off(side, death(python_number(side, 1), (int)python_number(side, 2), ""));
+            break_off(side, death(python_number(side, 1) > 0, (int)python_number(side, 2), ""));
         for (side->reply = 0; side->reply < G_N_ELEMENTS(replies); side->reply++) {
             if (!says(side, replies[side->reply]))
                 continue;
@@ -167,7 +167,7 @@ bool python_begin(PythonSide *side, const char *module, const char *name) {
     /* Under a wrapper, such as a container's, its number may be a stranger's here. */
     GPid worker = (GPid)python_number(side, 1);
     side->worker = getpgid(worker) == getpgid(side->process.id) ? worker : 0;
-    side->forked = python_number(side, 2);
+    side->forked = python_number(side, 2) > 0;
     return true;
 }
 

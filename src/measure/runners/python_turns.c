@@ -141,7 +141,7 @@ bool take_turns(Players *players, guint64 seed, double seconds, double margin, T
                                             : SLICE_NS;
     gint64 lead_in = calls_for(players, lead_in_ns),
            calls = calls_for(players, fmax(SLICE_NS, lead_in_ns / 4));
-    double ns[2][MOST_PAIRS], costs[2][MOST_PAIRS], ratios[MOST_PAIRS], totals[2] = {0};
+    double ns[2][MOST_PAIRS] = {0}, costs[2][MOST_PAIRS], ratios[MOST_PAIRS], totals[2] = {0};
     double elapsed_ns = 0;
     /* Pairs come in twos, ABBA or BAAB by lot. The lead-in varies, or a cost that falls on every
      * other call, as the collector's may, could always fall outside the slice. */

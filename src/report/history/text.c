@@ -148,11 +148,11 @@ static void locate(GString *text, const Timeline *timeline, const Series *series
 static void list_findings(Document *document, const Timeline *timeline) {
     document_break(document);
     /* A merge comes after the commit in it that is to blame. */
-    for (guint i = 0; i < 2 * timeline->series->len; i++) {
-        const Series *series = timeline->series->pdata[i % timeline->series->len];
+    for (guint i = 0, count = timeline->series->len; i < 2 * count; i++) {
+        const Series *series = timeline->series->pdata[i < count ? i : i - count];
         for (guint k = 0; k < series->findings->len; k++) {
             const Finding *finding = series_finding(series, k);
-            if ((finding->kind == FINDING_MERGE) != (i >= timeline->series->len))
+            if ((finding->kind == FINDING_MERGE) != (i >= count))
                 continue;
             Change change = finding->change;
             g_autoptr(GString) text =
