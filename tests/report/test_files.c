@@ -62,6 +62,7 @@ static void a_name_cannot_end_a_section_of_a_figure(void **state) {
     g_autoptr(Record) record = two_sides(true);
     add_rounds(record, "f<a[b[0]]>", 1.5, 1.5, 5);
     g_auto(Run) run = report(record, "", "sections");
+    assert_status(run, 1);
     g_autofree char *forest = read_file(scratch_path("sections/forest.svg"));
     assert_contains(forest, "a[b[0]]");
     assert_int_equal(occurrences(forest, "]]>"), occurrences(forest, "<![CDATA["));
@@ -95,6 +96,7 @@ static void a_failed_cell_has_the_colour_of_its_key(void **state) {
             benchmark_end(after, OUTCOME_FAILED, "wrong");
     }
     g_auto(Run) run = report(record, "", "cells");
+    assert_status(run, 3);
     g_autofree char *map = read_file(scratch_path("cells/heatmap.svg"));
     assert_int_equal(occurrences(map, "fill = 'rgb(204, 149, 190)'"), 2);
 }
@@ -167,6 +169,7 @@ static void figures_of_many_cases_show_the_worst_and_the_best(void **state) {
     }
     g_auto(Run) show =
         run_shell("\"$ABBA\" show %s --out %s", scratch_path("input.log"), scratch_path("many"));
+    assert_status(show, 0);
     g_autofree char *scaling = short_figure("many", "scaling");
     assert_contains(scaling, "12 of 60 families");
     g_autofree char *page = read_file(scratch_path("many/report.html"));
