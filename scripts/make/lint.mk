@@ -6,6 +6,9 @@ LINT_SHELL = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests
 LINT_PYTHON = $(shell find scripts tests -name '*.py')
 TIDY := $(addprefix tidy/,$(filter %.c %.cc,$(LINT_C)))
 
+# The analyser gives up on a function sooner than by default, or it would take a third of CI.
+TIDY_DEPTH = -Xclang -analyzer-config -Xclang max-nodes=20000
+
 # Vector code is linted for the widest instruction set.
 TIDY_FLAGS = $(TOOL_CPPFLAGS) -Itests
 tidy/kernels/%: TIDY_FLAGS = -std=gnu11 $(KERNEL_CPPFLAGS) -fopenmp $(ISA_FLAGS_$(lastword $(ISAS)))
@@ -32,7 +35,7 @@ lint-workflows:
 	$(Q)actionlint $(wildcard .github/workflows/*.yml) scripts/init/workflow.yml
 
 $(TIDY): tidy/%:
-	$(Q)report=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) $(TIDY_EXTRA_FLAGS) 2>&1) || \
+	$(Q)report=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) $(TIDY_DEPTH) $(TIDY_EXTRA_FLAGS) 2>&1) || \
 	  { printf '%s\n' "$$report"; false; }
 
 format: ## lay out the sources with clang-format

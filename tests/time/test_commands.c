@@ -104,7 +104,7 @@ static void a_command_that_would_interfere_never_runs_beside_another(void **stat
         skip_because("this system has no seccomp notifications");
     finds(TIME "-r3 \"" BUSY " >/dev/null\" \"" BUSY "\" | grep -c 'writes to'", "0");
     finds(TIME "-r3 \"" BUSY "\" \"" BUSY "; : >late\"", "after writes to late");
-    finds(TIME "-r3 \"" BUSY "\" \"setsid -w " BUSY "\"", "after leaves its process group");
+    finds(TIME "-r3 '$WORK spin 90' 'setsid -w $WORK spin 90'", "after leaves its process group");
     gives("c=\"" BUSY "; mkdir lock || echo clash >>clashes; " BUSY "; rmdir lock\"; " TIME
           "-r3 \"$c\" \"$c\"; ls | wc -l",
           0, "}\n0\n");
