@@ -8,6 +8,7 @@ TIDY := $(addprefix tidy/,$(filter %.c %.cc,$(LINT_C)))
 
 # The analyser gives up on a function sooner than by default, or it would take a third of CI.
 TIDY_DEPTH = -Xclang -analyzer-config -Xclang max-nodes=20000
+tidy/kernels/peers/onednn/%: TIDY_DEPTH = # cut short, it sees leaks that are not there
 
 # Vector code is linted for the widest instruction set.
 TIDY_FLAGS = $(TOOL_CPPFLAGS) -Itests
